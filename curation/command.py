@@ -60,6 +60,11 @@ def add_column_option(parser: ArgumentParser) -> None:
     parser.add_argument("--column", type=assignment, action="append", default=[], metavar="FIELD=COLUMN", help=hint)
 
 
+def add_encoding_option(parser: ArgumentParser) -> None:
+    hint = "the code page of text that is not Unicode, such as cp1250 (default: told from the content)"
+    parser.add_argument("--encoding", default="", help=hint)
+
+
 def add_site_option(parser: ArgumentParser) -> None:
     default = settings.SITE_URL or f"http://127.0.0.1:{DEFAULT_PORT}"
     parser.add_argument("--site", default=default, metavar="URL", help="the address in links (default: %(default)s)")

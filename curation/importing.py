@@ -11,7 +11,7 @@ from curation.filters import tally
 from curation.formats.dictionaries import Inventory, Wanted
 from curation.formats.reading import check_format, read_all
 from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Pair, Sentence
-from curation.formats.sources import CORPUS, Given, sort_out
+from curation.formats.sources import CORPUS, Given, code_pages_of, sort_out
 from curation.formats.streams import Progress, names_of, silent
 from curation.matching import difference
 from curation.models import FACTS, Dataset, Revision, User
@@ -30,6 +30,7 @@ class Imported(NamedTuple):
     stored: bool
     unplaced: int = 0  # sentences whose target a curator has yet to mark
     left_out: Mapping[str, int] = {}
+    code_pages: Mapping[str, str] = {}  # those that were guessed, each with a word as it was read
 
     def __str__(self) -> str:
         size = f"a {Dataset.KINDS[self.kind]} of {self.rows:,} {KINDS[self.kind][0].__name__.lower()}s"
@@ -39,7 +40,8 @@ class Imported(NamedTuple):
             text = f"Nothing differs from {self.name}@{self.revision}, so no revision was made."
         if self.unplaced:
             text += f" A curator has to mark the word in {self.unplaced:,} of them, which have no match or several."
-        return text + describe_left_out(self.left_out)
+        guesses = (f" It was read as {page}, as in “{word}”." for page, word in self.code_pages.items())
+        return text + describe_left_out(self.left_out) + "".join(guesses)
 
 
 def describe_left_out(counts: Mapping[str, int]) -> str:
@@ -57,6 +59,7 @@ class Plan:
     source: str
     message: str
     left_out: Mapping[str, int] = field(default_factory=dict)
+    code_pages: Mapping[str, str] = field(default_factory=dict)
 
     def result(self, stored: bool) -> Imported:
         head, changes = self.head, self.changes
@@ -68,6 +71,7 @@ class Plan:
             stored=stored,
             unplaced=unplaced_after(head, changes) if self.content.kind == INVENTORY else 0,
             left_out=self.left_out,
+            code_pages=self.code_pages,
             **revisions.tally(changes),
         )
 
@@ -87,7 +91,7 @@ def import_sources(
 ) -> Imported | ImportedCorpus:
     """The options are those of `plan_sources`."""
     format = options.get("format", "")
-    groups = sort_out(sources, format, may_be_corpus=not options.get("columns"))
+    groups = sort_out(sources, format, options.get("encoding", ""), may_be_corpus=not options.get("columns"))
     if CORPUS not in groups:
         plan = plan_sources(sources=sources, **options)
         return plan.result(stored=False) if dry_run else plan.store(author)
@@ -109,6 +113,7 @@ def plan_sources(
     format: str = "",
     columns: Mapping[str, str] | None = None,
     sheet: str = "",
+    encoding: str = "",
     words: str = "",
     pos: str = "",
     licence: str = "",
@@ -124,9 +129,8 @@ def plan_sources(
     known = Dataset.objects.visible().filter(name=name).first()
     like = known or (benchmark and benchmark.dataset)
     inventory = Inventory(wanted, language or (like.language if like else ""), pos, licence)
-    content = read_all(
-        sort_out(sources, format, may_be_corpus=False), format, columns or {}, sheet, inventory, progress
-    )
+    groups = sort_out(sources, format, encoding, may_be_corpus=False)
+    content = read_all(groups, format, columns or {}, sheet, inventory, progress)
     if content.kind == INVENTORY:
         inventory.complete(content)
         if not any(content.rows.values()):
@@ -142,7 +146,7 @@ def plan_sources(
         language=inventory.language or content.language,
         credit=credit or ("" if known and known.credit else "; ".join(inventory.credits)[:2000]),
     )
-    plan.left_out = dict(inventory.left_out)
+    plan.left_out, plan.code_pages = dict(inventory.left_out), code_pages_of(groups)
     return plan
 
 

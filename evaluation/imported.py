@@ -44,12 +44,16 @@ def import_table(source: Source, columns: Mapping[str, str] | None = None) -> st
     return name
 
 
-def with_files_imported(options: Mapping[str, Any], columns: Mapping[str, str] | None = None) -> dict[str, Any]:
+def with_files_imported(
+    options: Mapping[str, Any], columns: Mapping[str, str] | None = None, encoding: str = ""
+) -> dict[str, Any]:
     """For those who may name a path: each file of scores in the options is imported, and replaced by its name."""
 
     def stored(given: str | Path) -> str:
         path = Path(given).expanduser()
-        return str(given) if not path.exists() and given in names() else import_table(Source.of(path), columns)
+        return (
+            str(given) if not path.exists() and given in names() else import_table(Source.of(path, encoding), columns)
+        )
 
     found = dict(options)
     for name in ("table", "tables"):

@@ -19,15 +19,16 @@ def add_out_option(parser: ArgumentParser) -> None:
     parser.add_argument("--out", type=Path, metavar="PATH", help=hint)
 
 
-def read_text(path: Path) -> str:
-    return decode(Source.of(path))
+def read_text(path: Path, encoding: str = "") -> str:
+    return decode(Source.of(path, encoding))
 
 
 def given_options(args: Namespace, names: Iterable[str]) -> dict[str, Any]:
     given = {name: getattr(args, name) for name in names}
+    encoding = getattr(args, "encoding", "")
     if given.get("frames"):
-        given["frames"] = read_text(given["frames"])
-    return imported.with_files_imported(given, dict(getattr(args, "column", [])))
+        given["frames"] = read_text(given["frames"], encoding)
+    return imported.with_files_imported(given, dict(getattr(args, "column", [])), encoding)
 
 
 def as_text(report: Report) -> str:
@@ -47,6 +48,7 @@ def result(report: Report, out: Path | None, data: Mapping[str, Any], **extra: b
 
 def add_analysis_options(parser: ArgumentParser, kind: str) -> None:
     options.add_arguments(parser, KINDS[kind].options)
+    command.add_encoding_option(parser)
     add_out_option(parser)
 
 

@@ -50,11 +50,13 @@ class RulingSerializer(serializers.Serializer[Any]):
 
 class CheckFileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="A table of the task’s words and then the answer")
+    encoding = serializers.CharField(default="", help_text="The code page of text that is not Unicode")
     role = serializers.ChoiceField(["gold", "quiz"])
 
 
 class LabelFileSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(help_text="A table of item, worker and label, or a CrowdFlower report")
+    encoding = serializers.CharField(default="", help_text="The code page of text that is not Unicode")
     columns = serializers.DictField(child=serializers.CharField(), default=dict, help_text="As columns.label=NAME")
 
 
@@ -94,7 +96,7 @@ class Checks(CampaignEndpoint):
     def post(self, request: Request, name: str) -> Response:
         """Add gold or quiz items."""
         given = self.given(CheckFileSerializer)
-        (source,) = uploaded([given["file"]])
+        (source,) = uploaded([given["file"]], given["encoding"])
         added = checks.add(campaign=self.campaign, role=given["role"], source=source, author=self.user)
         return Response({"added": added}, status=201)
 
@@ -121,7 +123,7 @@ class Judgments(CampaignEndpoint):
     def post(self, request: Request, name: str) -> Response:
         """Import judgments that were collected elsewhere."""
         given = self.given(LabelFileSerializer)
-        (source,) = uploaded([given["file"]])
+        (source,) = uploaded([given["file"]], given["encoding"])
         return Response(
             transfer.import_judgments(campaign=self.campaign, source=source, columns=given["columns"])._asdict()
         )
@@ -134,4 +136,6 @@ class Aggregate(Endpoint):
     def post(self, request: Request) -> Response:
         """One label an item from a file, as `lexicurate aggregate` gives it. Nothing is stored."""
         given = self.given(AggregateSerializer)
-        return Response(label_tables.aggregate(uploaded([given["file"]])[0], given["method"], given["columns"]))
+        return Response(
+            label_tables.aggregate(uploaded([given["file"]], given["encoding"])[0], given["method"], given["columns"])
+        )

@@ -50,6 +50,7 @@ class ImportSerializer(serializers.Serializer[Any]):
     format = serializers.CharField(required=False)
     columns = serializers.DictField(child=serializers.CharField(), required=False, help_text="As columns.score=NAME")
     sheet = serializers.CharField(required=False, help_text="Of a workbook")
+    encoding = serializers.CharField(default="", help_text="The code page of text that is not Unicode")
     words = serializers.CharField(required=False, help_text="A benchmark, to whose words a dictionary is limited")
     pos = serializers.CharField(required=False, help_text="For senses that have none")
     licence = serializers.CharField(required=False, help_text="For a corpus, or for sentences that have none")

@@ -40,7 +40,9 @@ def import_or_queue(
     *, streams: Sequence[Stream], author: User, preview: bool = False, **options: Any
 ) -> Imported | ImportedCorpus | Errand:
     """With `preview`, a dataset that can be read at once is not stored, but kept as a draft: an errand with no job."""
-    groups = sort_out(streams, options.get("format", ""), may_be_corpus=not options.get("columns"))
+    groups = sort_out(
+        streams, options.get("format", ""), options.get("encoding", ""), may_be_corpus=not options.get("columns")
+    )
     streamed = [stream for name, group in groups.items() if name != TABLE for stream in group]
     if sum(stream.size for stream in streamed) <= AT_ONCE and not any(stream.is_compressed for stream in streamed):
         if preview and CORPUS not in groups:

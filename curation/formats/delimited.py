@@ -1,6 +1,7 @@
 """Rows from text: delimited, or JSON."""
 
 import csv
+import io
 import json
 import re
 from collections import Counter
@@ -9,7 +10,8 @@ from itertools import islice
 from typing import Any
 
 from curation.errors import UserError
-from curation.formats.packing import Source, encoding_of
+from curation.formats import code_pages
+from curation.formats.packing import Source
 
 MAX_LINE = 100_000
 # A spreadsheet runs a cell that starts like this, so we write an apostrophe before it and take it off on reading.
@@ -21,9 +23,13 @@ Numbered = Iterator[tuple[int, list[str]]]
 
 
 def decode(source: Source) -> str:
+    encoding = code_pages.settled(source.name, code_pages.readings(io.BytesIO(source.data), source.encoding))
     try:
-        text = source.data.decode(encoding_of(source.data)).lstrip("\ufeff")
-    except UnicodeError:
+        text = source.data.decode(encoding).lstrip("\ufeff")
+    except UnicodeDecodeError as error:
+        if b"\0" not in source.data:
+            line = source.data.count(b"\n", 0, error.start) + 1
+            raise code_pages.undecodable(source.name, f"line {line}", encoding) from None
         text = "\0"
     if "\0" in text:
         raise UserError(

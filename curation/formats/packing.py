@@ -1,11 +1,9 @@
-"""A file's bytes, the limit on them, their packing and their encoding."""
+"""A file's bytes, the limit on them, and their packing."""
 
 import bz2
 import gzip
 import io
 import lzma
-import math
-import re
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -13,12 +11,9 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
-import charset_normalizer
-
 from curation.errors import UserError
 
 MAX_BYTES = 256 * 2**20  # of a file, and of what it unpacks to
-UNICODE = ["utf_8", "utf_16", "utf_32"]
 COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ\0": lzma}
 COMPRESSIONS |= {b"BZh%d1AY" % level: bz2 for level in range(1, 10)}
 ZIP = b"PK\x03\x04"
@@ -28,16 +23,17 @@ class Source(NamedTuple):
     name: str
     data: bytes
     sheet: str = ""  # of a workbook
+    encoding: str = ""  # the user's word on it, should it not be Unicode
 
     @classmethod
-    def of(cls, path: Path) -> "Source":
+    def of(cls, path: Path, encoding: str = "") -> "Source":
         try:
             check_size(path.name, path.stat().st_size)
             with path.open("rb") as file:
                 data = file.read(path.stat().st_size or MAX_BYTES + 1)  # a pipe has no size
         except OSError as error:
             raise UserError(f"Cannot read {path}: {error.strerror}.") from None
-        return cls(path.name, data)
+        return cls(path.name, data, encoding=encoding)
 
 
 def check_size(name: str, size: int) -> None:
@@ -69,14 +65,3 @@ def open_archive(source: Source) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
     check_size(f"{source.name}, unpacked,", sum(member.file_size for member in archive.infolist()))
     return archive
-
-
-def encoding_of(data: bytes) -> str:
-    # Western words have an accent here and there, and Cyrillic ones nothing else. A short file gives no other clue.
-    code_page = "cp1251" if not data.isascii() and re.search(rb"[\xc0-\xff]{3}", data) else "cp1252"
-    readings = charset_normalizer.from_bytes(data, cp_isolation=[*UNICODE, code_page], threshold=math.inf)
-    # Word lists look messy to the detector, which may then rank a code page above valid UTF-8.
-    best = max(readings, key=lambda reading: "utf_8" in reading.could_be_from_charset, default=None)
-    # Read in one of our code pages, Chinese text comes out as a jumble. As UTF-8 it fails, and is refused.
-    is_usable = best and best.encoding != "utf_8" and (best.chaos < 0.5 or "utf" in best.encoding)
-    return best.encoding if best and is_usable else "utf-8-sig"

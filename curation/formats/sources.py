@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from curation.errors import UserError
-from curation.formats import corpora, evalution, kaikki, lmf, princeton, semcor, sense_files
+from curation.formats import code_pages, corpora, evalution, kaikki, lmf, princeton, semcor, sense_files
 from curation.formats.dictionaries import Inventory
 from curation.formats.princeton import WordNet
 from curation.formats.streams import Progress, Stream, in_folder, unzipped
@@ -42,7 +43,9 @@ def open_path(path: Path) -> Sequence[Given]:
     return streams
 
 
-def sort_out(sources: Sequence[Given], format: str = "", may_be_corpus: bool = True) -> dict[str, list[Any]]:
+def sort_out(
+    sources: Sequence[Given], format: str = "", encoding: str = "", may_be_corpus: bool = True
+) -> dict[str, list[Any]]:
     """The sources by the reader that takes them."""
     format = ALIASES.get(format, format)
     groups: dict[str, list[Any]] = defaultdict(list)
@@ -51,7 +54,7 @@ def sort_out(sources: Sequence[Given], format: str = "", may_be_corpus: bool = T
         if isinstance(source, WordNet):
             groups["wordnet"].append(source)
         else:
-            streams += unzipped(Stream.of(source))
+            streams += unzipped(replace(Stream.of(source), encoding=encoding and code_pages.checked(encoding)))
     if format == "wordnet" and streams:
         raise UserError(f"{streams[0].name} is not a WordNet folder, which holds data.noun.")
     if not format and streams and sense_files.are_sense_files(streams):
@@ -71,6 +74,11 @@ def sort_out(sources: Sequence[Given], format: str = "", may_be_corpus: bool = T
 def recognise(stream: Stream, may_be_corpus: bool) -> str:
     found = next((name for name, fits in SIGNS.items() if fits(stream)), None)
     return found or (CORPUS if may_be_corpus and corpora.is_corpus(stream) else TABLE)
+
+
+def code_pages_of(groups: dict[str, list[Any]]) -> dict[str, str]:
+    streams = (stream for group in groups.values() for stream in group if isinstance(stream, Stream))
+    return {page: words[0][:30] for stream in streams for page, words in stream.readings.items() if words}
 
 
 def read_dictionaries(groups: dict[str, list[Any]], inventory: Inventory, progress: Progress) -> None:

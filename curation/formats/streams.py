@@ -1,6 +1,5 @@
 """Files that are read a line at a time, however large or compressed they are."""
 
-import codecs
 import io
 import lzma
 import re
@@ -14,7 +13,8 @@ from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
 from curation.errors import UserError
-from curation.formats.packing import COMPRESSIONS, Source, encoding_of
+from curation.formats import code_pages
+from curation.formats.packing import COMPRESSIONS, Source
 
 Progress = Callable[[int, int], None]
 HEAD, MAX_LINE, MAX_FILES = 2**17, 2**24, 100_000
@@ -26,26 +26,19 @@ def silent(done: int, total: int) -> None:
     pass
 
 
-def as_western(error: Any) -> tuple[str, int]:
-    """Web corpora hold stray Latin-1 bytes, or turn out to be Latin-1 only far into the file."""
-    return error.object[error.start : error.end].decode("cp1252", "replace"), error.end
-
-
-codecs.register_error("western", as_western)
-
-
 @dataclass(frozen=True)
 class Stream:
     name: str
     size: int
     opener: Callable[[], IO[bytes]]
+    encoding: str = ""  # as in `Source`
 
     @classmethod
     def of(cls, source: "Path | Source | Stream") -> "Stream":
         if isinstance(source, Stream):
             return source
         if isinstance(source, Source):
-            return cls(source.name, len(source.data), partial(io.BytesIO, source.data))
+            return cls(source.name, len(source.data), partial(io.BytesIO, source.data), source.encoding)
         if not source.is_file():  # a pipe can be read only once
             return cls.of(Source.of(source))
         return cls(source.name, source.stat().st_size, lambda: source.open("rb"))
@@ -78,31 +71,36 @@ class Stream:
             return content.read(HEAD)
 
     @cached_property
-    def encoding(self) -> str:
-        # Whole lines, so that no character is cut. UTF-16 has two bytes to each.
-        is_cut = len(self.start) == HEAD and b"\0" not in self.start
-        return encoding_of(self.start.rpartition(b"\n")[0] if is_cut else self.start)
+    def readings(self) -> dict[str, list[str]]:
+        with self.open() as (content, _):
+            return code_pages.readings(content, self.encoding)
 
     @cached_property
     def head(self) -> str:
         """The first lines, from which the format is told."""
-        return re.sub(r"\r\n?", "\n", self.start.decode(self.encoding, "western"))
+        is_plain = self.start.isascii() and b"\0" not in self.start
+        return re.sub(r"\r\n?", "\n", self.start.decode("ascii" if is_plain else next(iter(self.readings)), "replace"))
 
     def lines(self, progress: Progress = silent) -> Iterator[str]:
         """Each line with its end. One of over `MAX_LINE` characters comes in pieces. Progress counts bytes."""
         if "\0" in self.head:
             raise UserError(f"{self.name} is not a text file. Unpack it, or save it as plain text.")
+        encoding, number = code_pages.settled(self.name, self.readings), 0
         with self.open() as (content, raw):
-            text = io.TextIOWrapper(content, self.encoding, "western")
-            for number, line in enumerate(iter(partial(text.readline, MAX_LINE), "")):
-                if number % 1024 == 0:
-                    progress(raw.tell(), self.size)
-                yield line
+            text = io.TextIOWrapper(content, encoding)
+            try:
+                for number, line in enumerate(iter(partial(text.readline, MAX_LINE), "")):
+                    if number % 1024 == 0:
+                        progress(raw.tell(), self.size)
+                    yield line
+            except UnicodeDecodeError as error:
+                number += error.object.count(b"\n", 0, error.start) + bool(number)
+                raise code_pages.undecodable(self.name, f"line {number + 1}", encoding) from None
 
     def whole(self, sheet: str = "") -> Source:
         """The file as the table reader takes it."""
         with self.reading(), self.opener() as raw:
-            return Source(self.name, raw.read(), sheet)
+            return Source(self.name, raw.read(), sheet, self.encoding)
 
 
 def in_turn(streams: Sequence[Stream], progress: Progress) -> Iterator[tuple[Stream, Progress]]:
@@ -144,4 +142,6 @@ def unzipped(stream: Stream) -> list[Stream]:
     if not 0 < len(members) <= MAX_FILES or any(member.flag_bits & 1 for member in members):
         raise UserError(f"{stream.name} must hold 1 to {MAX_FILES:,} files, with no password.")
     members.sort(key=lambda member: member.filename)
-    return [Stream(PurePosixPath(m.filename).name, m.file_size, partial(archive.open, m)) for m in members]
+    return [
+        Stream(PurePosixPath(m.filename).name, m.file_size, partial(archive.open, m), stream.encoding) for m in members
+    ]

@@ -12,6 +12,7 @@ from curation import importing
 from curation.corpora import errands
 from curation.errors import Conflict, NotFound, UserError
 from curation.formats import reading
+from curation.formats.code_pages import CODE_PAGES
 from curation.formats.sources import TABLE, sort_out
 from curation.formats.streams import Stream
 from curation.models import Role
@@ -26,7 +27,7 @@ SHOWN_ROWS, SHOWN_COLUMNS = 6, 60
 def corrections(request: Request) -> dict[str, Any]:
     given = {name: value for name, value in request.GET.dict().items() if value}
     columns = {name.removeprefix("column-"): value for name, value in given.items() if name.startswith("column-")}
-    return {"columns": columns, **{name: given[name] for name in ("format", "sheet") if name in given}}
+    return {"columns": columns, **{name: given[name] for name in ("format", "sheet", "encoding") if name in given}}
 
 
 @page(Role.RESEARCHER, "GET POST")
@@ -35,7 +36,7 @@ def preview(request: Request, pk: int) -> HttpResponse:
     if draft is None:
         raise NotFound("This upload has been stored, or has expired.")
     options = draft.options | corrections(request)
-    context: dict[str, Any] = {"options": options, "formats": list(reading.READERS)}
+    context: dict[str, Any] = {"options": options, "formats": list(reading.READERS), "code_pages": CODE_PAGES}
     with errands.uploads_of(draft) as streams:
         plan = None
         try:
@@ -61,7 +62,7 @@ def preview(request: Request, pk: int) -> HttpResponse:
 def table_context(streams: list[Stream], options: dict[str, Any], found: dict[str, int]) -> dict[str, Any]:
     """The top of the first table, with the field that each column was read as."""
     format, chosen = options.get("format", ""), options["columns"]
-    if not (tables := sort_out(streams, format, may_be_corpus=False).get(TABLE)):
+    if not (tables := sort_out(streams, format, options.get("encoding", ""), may_be_corpus=False).get(TABLE)):
         return {}
     table, format = reading.open_table(tables[0].whole(options.get("sheet", "")), format, chosen)
     fields, width = {column: name for name, column in found.items()}, min(table.width, SHOWN_COLUMNS)

@@ -14,6 +14,7 @@ from django.shortcuts import redirect, render
 
 from curation import catalogue
 from curation.corpora import errands
+from curation.formats.code_pages import CODE_PAGES
 from curation.formats.inflections import UNIVERSAL
 from curation.formats.packing import Source, check_size
 from curation.formats.reading import FORMAT_NAMES
@@ -24,11 +25,11 @@ from curation.models.corpora import Errand
 from curation.pages.base import Request, form_page, page
 
 
-def uploaded(files: Iterable["UploadedFile[bytes]"]) -> list[Source]:
+def uploaded(files: Iterable["UploadedFile[bytes]"], encoding: str = "") -> list[Source]:
     sources = []
     for file in files:
         check_size(str(file.name), file.size or 0)
-        sources.append(Source(str(file.name), file.read()))
+        sources.append(Source(str(file.name), file.read(), encoding=encoding))
     return sources
 
 
@@ -78,6 +79,12 @@ class ImportForm(forms.Form):
     credit = forms.CharField(required=False, help_text="Who made the data, and its licence.")
     message = forms.CharField(required=False, label="Reason")
     format = forms.ChoiceField(required=False, choices=choices(FORMAT_NAMES, "Told from the content"))
+    encoding = forms.ChoiceField(
+        required=False,
+        label="Code page",
+        choices=[("", "Told from the content"), *((name, f"{script} ({name})") for name, script in CODE_PAGES.items())],
+        help_text="For text that is not Unicode.",
+    )
     words = forms.ChoiceField(
         required=False, label="Senses for the words of", choices=benchmark_choices, help_text="Limits a dictionary."
     )

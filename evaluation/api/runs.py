@@ -40,6 +40,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 
 class ScoreTableSerializer(serializers.Serializer[Any]):
     file = serializers.FileField(write_only=True, help_text="A table of word1, word2 and score")
+    encoding = serializers.CharField(default="", help_text="The code page of text that is not Unicode")
     table = serializers.CharField(read_only=True, help_text="The name to give as a run's `table`")
 
 
@@ -124,5 +125,6 @@ class ScoreTables(RunEndpoint):
     @extend_schema(responses={201: ScoreTableSerializer})
     def post(self, request: Request) -> Response:
         """Import scores that were computed elsewhere."""
-        (source,) = uploaded([self.given(ScoreTableSerializer)["file"]])
+        given = self.given(ScoreTableSerializer)
+        (source,) = uploaded([given["file"]], given["encoding"])
         return self.one({"table": imported.import_table(source)}, 201)

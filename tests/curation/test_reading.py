@@ -54,7 +54,6 @@ def test_ways_of_saving_one_benchmark(text, encoding):
         (SENSES + "run\tv\t1\tgo\tI run\t2\t5\nrun\tv\t1\tflow\tWe run\t3\t6\n", "line 3: sense 1 of run already has"),
         ('{"word1": "a", "word2": "b", "score": 1}\n{"word1": \n', "line 2: this is not one whole JSON object"),
         (b"\xd0\xcf\x11\xe0\0\0\x08\0\x81\x8d", "not a text file"),
-        (("猫\t狗\t7.25\n房子\t树\t1.50\n水\t火\t2.75\n" * 9).encode("gbk"), "Save it as CSV (UTF-8)"),
         ("\n\n", "has no rows"),
     ],
 )
@@ -62,11 +61,6 @@ def test_a_bad_file_is_refused_with_its_line_and_cause(text, cause):
     with pytest.raises(UserError) as refusal:
         read(text)
     assert cause in str(refusal.value)
-
-
-@pytest.mark.parametrize(("word", "encoding"), [("café", "cp1252"), ("niño", "cp1252"), ("мир", "cp1251")])
-def test_one_word_in_a_code_page(word, encoding):
-    assert read(f"{word},tea,1\nsun,moon,2\n".encode(encoding))[Pair][0].word1 == word
 
 
 def test_row_numbers_are_no_scores():

@@ -16,8 +16,9 @@ class Command(command.Command):
         parser.add_argument("file", type=Path, metavar="FILE")
         parser.add_argument("--method", choices=METHODS, default="reliability", help="default: %(default)s")
         command.add_column_option(parser)
+        command.add_encoding_option(parser)
 
     def run(self, args: Namespace) -> command.Result:
-        result = label_tables.aggregate(Source.of(args.file), args.method, dict(args.column))
+        result = label_tables.aggregate(Source.of(args.file, args.encoding), args.method, dict(args.column))
         rows = ([item, label, round(result["confidence"][item], 4)] for item, label in result["labels"].items())
         return command.Result(sheets.write_table(["item", "label", "confidence"], rows, "tsv").decode(), result)

@@ -89,14 +89,15 @@ def exclude(args: Namespace) -> Result:
 def gold(args: Namespace) -> Result:
     """Add hidden gold items, or quiz questions, from a table of the task's words and the answer"""
     role = "quiz" if args.quiz else "gold"
-    added = checks.add(campaign=Campaign.objects.named(args.name), role=role, source=Source.of(args.file), author=None)
+    source = Source.of(args.file, args.encoding)
+    added = checks.add(campaign=Campaign.objects.named(args.name), role=role, source=source, author=None)
     return Result(f"Added {added:,} to the {role} items.", {"added": added})
 
 
 def import_(args: Namespace) -> Result:
     """Import judgments that were collected elsewhere"""
-    campaign = Campaign.objects.named(args.name)
-    result = transfer.import_judgments(campaign=campaign, source=Source.of(args.file), columns=dict(args.column))
+    campaign, source = Campaign.objects.named(args.name), Source.of(args.file, args.encoding)
+    result = transfer.import_judgments(campaign=campaign, source=source, columns=dict(args.column))
     return Result(str(result), result._asdict())
 
 
@@ -163,6 +164,8 @@ class Command(command.Command):
         of[gold].add_argument("--quiz", action="store_true", help="use the rows as the qualification quiz")
         of[import_].add_argument("file", type=Path, metavar="FILE")
         command.add_column_option(of[import_])
+        command.add_encoding_option(of[import_])
+        command.add_encoding_option(of[gold])
         of[export].add_argument("--out", required=True, type=Path, metavar="PATH")
         of[export].add_argument("--format", choices=sheets.FORMATS, default="csv")
         of[export].add_argument("--all", action="store_true", help="also what does not count, and comments")

@@ -21,6 +21,7 @@ class Command(command.Command):
         parser.add_argument("--name", help="an existing name gets a revision holding the difference")
         parser.add_argument("--format", default="", help=f"{', '.join(FORMAT_NAMES)} (default: told from the content)")
         command.add_column_option(parser)
+        command.add_encoding_option(parser)
         parser.add_argument("--sheet", help="which sheet of a workbook to read")
         parser.add_argument("--words", default="", metavar="BENCHMARK", help="keep only the senses of its words")
         parser.add_argument("--pos", default="", help="the part of speech of senses that have none")
@@ -33,7 +34,7 @@ class Command(command.Command):
         )
 
     def run(self, args: Namespace) -> command.Result:
-        named = ("name", "format", "sheet", "words", "pos", "licence", "language", "credit", "message", "dry_run")
+        named = ("name", "format", "sheet", "encoding", "words", "pos", "licence", "language", "credit", "message")
         options = {name: value for name in named if (value := getattr(args, name))}
         first, *others = args.sources
         entry = None if others or first.exists() else catalogue.entries().get(str(first).lower())
@@ -44,7 +45,12 @@ class Command(command.Command):
         sources = catalogue.fetch(entry) if entry else open_sources(args.sources)
         with command.progress_bar("Reading") as progress:
             result = import_sources(
-                sources=sources, author=None, columns=dict(args.column), progress=progress, **options
+                sources=sources,
+                author=None,
+                columns=dict(args.column),
+                dry_run=args.dry_run,
+                progress=progress,
+                **options,
             )
         if entry:
             return command.Result(
