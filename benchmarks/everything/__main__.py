@@ -22,8 +22,12 @@ PARTS = ("datasets", "corpora", "senses", "campaigns", "runs", "releases", "team
 PAGE_LIMIT, LIMIT_AT = 0.2, 10  # seconds, and the scale at which they hold
 
 
+def folder_name(scale: int, arguments: argparse.Namespace) -> str:
+    return "-".join([str(scale), *arguments.part])
+
+
 def time_scale(folder: Path, scale: int, arguments: argparse.Namespace) -> list[list]:
-    folder /= f"{scale}-{'-'.join(arguments.part)}"
+    folder /= folder_name(scale, arguments)
     for step in ("measure",) if (folder / "filled").exists() else ("fill", "measure"):
         print(f"{scale} times the usual size: {step}", file=sys.stderr)
         only = arguments.only if step == "measure" else ""
@@ -65,10 +69,18 @@ def main() -> None:
     parser.add_argument("--only", default="", metavar="REGEX", help="show these rows alone")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the filled homes here, and use them again")
     parser.add_argument("--cpu", action="store_true", help="count processor time, as on a busy machine")
+    parser.add_argument("--uncovered", action="store_true", help="list what no part times")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         folder = (arguments.keep or Path(scratch)).absolute()
-        print_tables({scale: time_scale(folder, scale, arguments) for scale in sorted(arguments.scale)})
+        timings = {scale: time_scale(folder, scale, arguments) for scale in sorted(arguments.scale)}
+        print_tables(timings)
+        timed = {timing[2] for found in timings.values() for timing in found}
+        everything = json.loads((folder / folder_name(arguments.scale[0], arguments) / "all.json").read_text())
+    missing = [name for name in everything if name not in timed]
+    print(f"Timed {len(everything) - len(missing)} of {len(everything)} routes, commands and functions.")
+    if arguments.uncovered:
+        print(*missing, sep="\n")
 
 
 if __name__ == "__main__":

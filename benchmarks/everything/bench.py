@@ -109,7 +109,7 @@ class Bench:
     def python(self, function: str, *arguments: Any, name: str = "", **options: Any) -> Any:
         call = getattr(lexicurate, function)
         label = name or f"{function}({', '.join(map(repr, arguments))})"
-        return self.time("Python", label, function, lambda: call(*arguments, **options))
+        return self.time("Python", label, f"{function}()", lambda: call(*arguments, **options))
 
     def work(self) -> None:
         """Do the waiting jobs, as a worker would. Nobody's request waits for them, so they are not timed."""

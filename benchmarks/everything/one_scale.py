@@ -5,10 +5,28 @@ import os
 import re
 import shutil
 import sys
+from collections.abc import Iterator
 from importlib import import_module
 from pathlib import Path
 
 import django
+from django.core.management import get_commands
+from django.urls import URLResolver, get_resolver
+
+import lexicurate
+from lexicurate.cli import APPS
+
+
+def interfaces() -> list[str]:
+    """Every route, command and Python function, by the name that a timing gives it."""
+    commands = [name for name, app in get_commands().items() if app in APPS]
+    return [*routes(get_resolver().url_patterns), *commands, *(f"{f}()" for f in lexicurate.__all__ if f.islower())]
+
+
+def routes(patterns: list, prefix: str = "/") -> Iterator[str]:
+    for entry in patterns:
+        route = f"{prefix}{entry.pattern}"
+        yield from routes(entry.url_patterns, route) if isinstance(entry, URLResolver) else [route]
 
 
 def main(folder: str, scale: int, parts: list[str], only: str, cpu: bool, step: str) -> None:
@@ -24,6 +42,7 @@ def main(folder: str, scale: int, parts: list[str], only: str, cpu: bool, step: 
     for part in ["inputs", *parts] if step == "fill" else parts:
         getattr(import_module(f"benchmarks.everything.{part}"), step)(bench)
     Path(folder, f"{step}.json").write_text(json.dumps([t for t in bench.timings if re.search(only, t.name)]))
+    Path(folder, "all.json").write_text(json.dumps(interfaces()))
     django.db.connections.close_all()
     if step == "fill":
         shutil.copytree(live, kept)
