@@ -1,21 +1,23 @@
 """Writing revisions, and the difference between two."""
 
 import getpass
+import json
 import uuid
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import count
+from itertools import chain, count
 from typing import Any, NamedTuple
 
-from django.db import transaction
-from django.db.models import Max, Q
+from django.db import Error, transaction
+from django.db.models import Q
 from django.utils import timezone
 
-from curation.database import chunks, in_turns, insert_rows
+from curation.database import chunks, in_turns, insert_values
 from curation.errors import Conflict, UserError
 from curation.formats.columns import public, write_record
 from curation.formats.records import KINDS, TABLE_NAMES, Rows, count_rows
+from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Dataset, Revision, User
 from curation.signals import revision_committed
 
@@ -69,8 +71,8 @@ class Change(NamedTuple):
 
 
 def tally(changes: Sequence[Change]) -> dict[str, int]:
-    counts = Counter(change.action for change in changes)
-    return {action: counts[action] for action in ("added", "changed", "removed")}
+    added, removed = sum(c.before is None for c in changes), sum(c.after is None for c in changes)
+    return {"added": added, "changed": len(changes) - added - removed, "removed": removed}
 
 
 def rows_after(head: Revision | None, changes: Sequence[Change]) -> int:
@@ -90,46 +92,56 @@ def lock_head(dataset: Dataset) -> Revision:
     return Dataset.objects.select_for_update().get(pk=dataset.pk).revision()
 
 
+class Chunk(NamedTuple):
+    """Changes to one table, as the database takes them."""
+
+    model: Any
+    retired: list[int]
+    added: list[tuple[Any, ...]]
+
+
 def commit(
-    *, dataset: Dataset, changes: Sequence[Change], author: User | None, message: str, source: str = ""
+    *,
+    dataset: Dataset,
+    changes: Sequence[Change],
+    author: User | None,
+    message: str,
+    source: str = "",
+    progress: Progress = silent,
 ) -> Revision:
     """Store changes that were worked out against `dataset.head` as the next revision.
 
-    Each chunk is a transaction of its own, so that a large import does not hold up other writers. Its rows carry a
-    revision number that no reader can ask for until the last transaction moves the head.
+    Each chunk is a transaction of its own, and all that can be is worked out between those, so that a large import
+    does not hold up other writers. Its rows carry a revision number that no reader can ask for until the last
+    transaction moves the head.
     """
     if len(message) > MAX_MESSAGE or "\0" in message:
         raise UserError(f"Give the reason as plain text of at most {MAX_MESSAGE:,} characters.")
     number, writer = dataset.head + 1, uuid.uuid4()
-    rows = rows_after(dataset.revision() if dataset.head else None, changes)
+    counts = tally(changes) | {"rows": rows_after(dataset.revision() if dataset.head else None, changes)}
     mine = Dataset.objects.filter(pk=dataset.pk, writer=writer)
-    *early, last = chunks(changes, CHUNK) or [[]]
-    uids: dict[type, Iterator[int]] = {}
-
-    def write(chunk: Sequence[Change]) -> None:
-        if not uids:
-            uids.update(open_revision(dataset, writer))
-        write_chunk(dataset, number, chunk, uids)
-        if not mine.update(written_at=timezone.now()):
-            raise Conflict(f"Another change to {dataset} overtook this one, and nothing was stored. Try again.")
-
+    uids = {kind: free_uids(dataset, kind) for kind in KINDS[dataset.kind]}
+    parts = chunks(changes, CHUNK) or [[]]
     try:
-        for chunk in in_turns(early):
+        for done, part in enumerate(chain(in_turns(parts[:-1]), parts[-1:])):
+            progress(done * CHUNK, len(changes))
+            prepared = list(prepare(dataset, part, uids))
             with transaction.atomic():
-                write(chunk)
-        with transaction.atomic():
-            write(last)
-            mine.update(head=number, writer=None, kind=dataset.kind, language=dataset.language, credit=dataset.credit)
-            revision = dataset.revisions.create(
-                number=number,
-                author=author,
-                operator="" if author else getpass.getuser(),
-                message=message,
-                source=source,
-                rows=rows,
-                **tally(changes),
-            )
-    except (UserError, KeyboardInterrupt):
+                if not done:
+                    claim(dataset, writer)
+                write_chunks(dataset, prepared)
+                if not mine.update(written_at=timezone.now()):
+                    raise Conflict(f"Another change to {dataset} overtook this one, and nothing was stored. Try again.")
+                if part is parts[-1]:
+                    described = {"kind": dataset.kind, "language": dataset.language, "credit": dataset.credit}
+                    mine.update(head=number, writer=None, **described)
+                    operator = "" if author else getpass.getuser()
+                    revision = dataset.revisions.create(
+                        number=number, author=author, operator=operator, message=message, source=source, **counts
+                    )
+    except Error:
+        raise
+    except BaseException:  # the database is still there, so the next writer need not wait
         mine.update(written_at=timezone.now() - ABANDONED)
         raise
     dataset.head = number
@@ -137,8 +149,28 @@ def commit(
     return revision
 
 
-def open_revision(dataset: Dataset, writer: uuid.UUID) -> dict[type, Iterator[int]]:
-    """Claim the dataset, clear what an interrupted writer left, and return the free uids."""
+def free_uids(dataset: Dataset, kind: type) -> Iterator[int]:
+    """The query waits for the first row that needs one."""
+    rows = FACTS[kind].objects.filter(dataset=dataset, added_in__lte=dataset.head)
+    yield from count((rows.order_by("-uid").values_list("uid", flat=True).first() or 0) + 1)
+
+
+def prepare(dataset: Dataset, changes: Sequence[Change], uids: dict[type, Iterator[int]]) -> Iterator[Chunk]:
+    for kind, free in uids.items():
+        model = FACTS[kind]
+        retired = [uid for uid, before, _ in changes if type(before) is kind and uid]
+        added = {uid or next(free): after for uid, _, after in changes if type(after) is kind}
+        values = model.with_lists(zip(*added.values(), strict=True), as_json) if added else ()
+        rows = [(dataset.pk, uid, dataset.head + 1, *row) for uid, row in zip(added, values, strict=True)]
+        yield Chunk(model, retired, rows)
+
+
+def as_json(value: Sequence[Any]) -> str:
+    return json.dumps(value) if value else "[]"
+
+
+def claim(dataset: Dataset, writer: uuid.UUID) -> None:
+    """Become the dataset's one writer, and clear what an interrupted one left."""
     stored = Dataset.objects.select_for_update().get(pk=dataset.pk)
     if stored.head != dataset.head:
         raise Conflict(f"Someone else has just changed {dataset}, and nothing was stored. Try again.")
@@ -149,19 +181,14 @@ def open_revision(dataset: Dataset, writer: uuid.UUID) -> dict[type, Iterator[in
             model.objects.filter(dataset=dataset, added_in=dataset.head + 1).delete()
             model.objects.filter(dataset=dataset, retired_in=dataset.head + 1).update(retired_in=None)
     Dataset.objects.filter(pk=dataset.pk).update(writer=writer)
-    return {
-        kind: count(FACTS[kind].objects.filter(dataset=dataset).aggregate(uid=Max("uid", default=0))["uid"] + 1)
-        for kind in KINDS[dataset.kind]
-    }
 
 
-def write_chunk(dataset: Dataset, number: int, chunk: Sequence[Change], uids: dict[type, Iterator[int]]) -> None:
-    for kind in KINDS[dataset.kind]:
-        model, changes = FACTS[kind], [change for change in chunk if change.kind is kind]
-        if retired := [change.uid for change in changes if change.before]:
-            model.objects.filter(dataset=dataset, uid__in=retired, retired_in=None).update(retired_in=number)
-        if added := [(dataset.pk, c.uid or next(uids[kind]), number, *c.after) for c in changes if c.after]:
-            insert_rows(model, ["dataset", "uid", "added_in", *model.record._fields], added)
+def write_chunks(dataset: Dataset, prepared: Sequence[Chunk]) -> None:
+    for model, retired, added in prepared:
+        if retired:
+            model.objects.filter(dataset=dataset, uid__in=retired, retired_in=None).update(retired_in=dataset.head + 1)
+        if added:
+            insert_values(model._meta.db_table, ["dataset_id", "uid", "added_in", *model.record._fields], added)
 
 
 def diff(old: Revision | None, new: Revision) -> list[Change]:

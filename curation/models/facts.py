@@ -1,14 +1,20 @@
 """The rows of datasets. A row is never changed: an edit retires it and adds another with the same `uid`."""
 
-from collections.abc import Mapping
+import json
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Cast
 
 from curation.database import containing
 from curation.formats import records
 from curation.models.datasets import Dataset, Revision
+
+# With these in an index, the rows of a revision are counted without being read.
+LIFE = ("added_in", "retired_in")
 
 
 class FactQuerySet(models.QuerySet[Any]):
@@ -22,9 +28,14 @@ class FactQuerySet(models.QuerySet[Any]):
         return containing(found, query, self.model.searched)
 
     def records(self) -> dict[int, Any]:
-        """Plain records by uid."""
-        kind = self.model.record
-        return {row[0]: kind._make(row[1:]) for row in self.values_list("uid", *kind._fields)}
+        """Plain records by uid. Equal lists are parsed once and shared, so none may be changed in place."""
+        kind, lists = self.model.record, self.model.list_fields()
+        fields = (Cast(name, models.TextField()) if name in lists else name for name in kind._fields)
+        if not (rows := list(self.values_list("uid", *fields))):
+            return {}
+        uids, *columns = zip(*rows, strict=True)
+        values = self.model.with_lists(columns, cache(json.loads))
+        return dict(zip(uids, map(partial(tuple.__new__, kind), values), strict=True))
 
 
 class Fact(models.Model):
@@ -42,10 +53,20 @@ class Fact(models.Model):
     class Meta:
         abstract = True
         indexes = [
-            models.Index(fields=["dataset", "uid"], name="%(class)s_uid"),
+            models.Index(fields=["dataset", "uid", *LIFE], name="%(class)s_uid"),
             models.Index(fields=["added_in", "dataset"], name="%(class)s_added"),
             models.Index(fields=["retired_in", "dataset"], name="%(class)s_retired", condition=~Q(retired_in=None)),
         ]
+
+    @classmethod
+    def list_fields(cls) -> set[str]:
+        return {field.name for field in cls._meta.fields if isinstance(field, models.JSONField)}
+
+    @classmethod
+    def with_lists(cls, columns: Iterable[Sequence[Any]], convert: Callable[[Any], Any]) -> Iterator[tuple[Any, ...]]:
+        """Rows from a record's columns, with the lists converted to or from JSON."""
+        lists, named = cls.list_fields(), zip(cls.record._fields, columns, strict=True)
+        return zip(*(map(convert, column) if name in lists else column for name, column in named), strict=True)
 
 
 class Relatum(Fact):
@@ -59,6 +80,9 @@ class Relatum(Fact):
     form_shares = models.JSONField()
     inflection_shares = models.JSONField()
     tallies = models.JSONField()
+
+    class Meta(Fact.Meta):
+        indexes = [*Fact.Meta.indexes, models.Index(fields=["dataset", "word"], name="relatum_word")]
 
 
 class Tuple(Fact):
@@ -81,6 +105,12 @@ class Tuple(Fact):
     pos = models.TextField()
     tallies = models.JSONField()
 
+    class Meta(Fact.Meta):
+        indexes = [
+            *Fact.Meta.indexes,
+            models.Index(fields=["dataset", "relation", "status", *LIFE], name="tuple_filters"),
+        ]
+
 
 class Pair(Fact):
     record, searched, filters = records.Pair, ("word1", "word2"), ("pos", "antonym", "split")
@@ -95,6 +125,12 @@ class Pair(Fact):
     ratings = models.JSONField()
     tallies = models.JSONField()
 
+    class Meta(Fact.Meta):
+        indexes = [
+            *Fact.Meta.indexes,
+            models.Index(fields=["dataset", "pos", "antonym", "split", *LIFE], name="pair_filters"),
+        ]
+
 
 class Sense(Fact):
     record, searched, filters = records.Sense, ("lemma", "definition"), ("pos",)
@@ -103,6 +139,12 @@ class Sense(Fact):
     pos = models.TextField()
     sense = models.TextField()
     definition = models.TextField()
+
+    class Meta(Fact.Meta):
+        indexes = [
+            *Fact.Meta.indexes,
+            models.Index(fields=["dataset", "lemma", "pos", "sense", "uid", *LIFE], name="sense_lemma"),
+        ]
 
 
 class Sentence(Fact):
@@ -116,6 +158,13 @@ class Sentence(Fact):
     end = models.PositiveIntegerField()
     source = models.TextField()
     licence = models.TextField()
+
+    class Meta(Fact.Meta):
+        indexes = [
+            *Fact.Meta.indexes,
+            models.Index(fields=["dataset", "lemma", "pos", "sense", "uid", *LIFE, "end"], name="sentence_lemma"),
+            models.Index(fields=["dataset", "end", "uid"], name="sentence_unmarked", condition=Q(end=0)),
+        ]
 
 
 FACTS: dict[type, Any] = {model.record: model for model in (Tuple, Relatum, Pair, Sentence, Sense)}

@@ -1,11 +1,12 @@
 import pytest
+from django.db import connection
 from hypothesis import given
 from hypothesis import strategies as st
 
 from curation import revisions
 from curation.errors import Conflict
-from curation.formats.records import Pair, Relatum, Tuple
-from curation.models import Dataset, Revision
+from curation.formats.records import Pair, Relatum, Sentence, Tuple
+from curation.models import FACTS, Dataset, Revision
 
 
 def rows(reference, kind=Pair):
@@ -77,16 +78,16 @@ def test_words_limits_an_inventory(load):
 
 def test_an_interrupted_import_shows_nothing_and_is_cleared(load, cli, monkeypatch):
     load("b", "a,b,1\nc,d,2\n")
-    write_chunk, calls = revisions.write_chunk, []
+    write_chunks, calls = revisions.write_chunks, []
 
     def stop_at_the_fourth(*arguments):
         calls.append(len(rows("b")))
         if len(calls) == 4:
             raise KeyboardInterrupt
-        write_chunk(*arguments)
+        write_chunks(*arguments)
 
     monkeypatch.setattr(revisions, "CHUNK", 1)
-    monkeypatch.setattr(revisions, "write_chunk", stop_at_the_fourth)
+    monkeypatch.setattr(revisions, "write_chunks", stop_at_the_fourth)
     with pytest.raises(KeyboardInterrupt):
         load("b", "e,f,1\ng,h,2\n")
     assert calls == [2, 2, 2, 2]
@@ -101,6 +102,13 @@ def test_changes_worked_out_against_an_old_head_are_refused(load):
     load("b", "a,b,2\n")
     with pytest.raises(Conflict):
         revisions.commit(dataset=stale, changes=[revisions.Change(1, rows("b@1")[1], None)], author=None, message="")
+
+
+def test_sqlite_finds_a_lemma_without_reading_the_dataset(load):
+    if connection.vendor != "sqlite":
+        pytest.skip("PostgreSQL keeps statistics of its own.")
+    load("s", "lemma,sense,sentence,start,end\nrun,1,I run,2,5\n")
+    assert "sentence_lemma" in FACTS[Sentence].objects.at(Revision.objects.named("s")).filter(lemma="run").explain()
 
 
 states = st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 2)), min_size=1, max_size=5)
