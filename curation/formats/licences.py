@@ -13,17 +13,18 @@ SPDX = {
         *("CC-BY-ND-4.0", "CC-BY-NC-ND-4.0", "MIT", "Apache-2.0", "BSD-2-Clause", "BSD-3-Clause"),
     )
 }
+WORDS = re.compile(r"[^\W\d_]+|\d+|©")
+# Matched in the words of a name or an address, with one space between them.
 OPEN = re.compile(
-    r"\b(cc\W?0|cc\W*by|creative\W?commons|public domain|wordnet|princeton(?!.*\bpress)|semcor|gfdl|l?gpl\w*"
-    r"|mit(?! press| technology)|apache|bsd|odbl|odc\W?by|pddl|cdla|unlicense)\b",
-    re.IGNORECASE,
+    r"\b(cc ?(0|zero)|(cc|creative ?commons( org licenses)?) ?(by|attribution)(sa)?|public ?domain|semcor"
+    r"|wordnet( princeton edu license and commercial use)?|[al]?gplv?|(general public|free documentation) licen[cs]e"
+    r"|gfdl|mit|apache|bsd|odbl|odc by|pddl|cdla|unlicense)\b"
 )
-# Wiktionary's quotations are marked, since its licence does not cover other people's works.
-CLOSED = re.compile(
-    r"rights reserved|proprietary|restricted|confidential|internal|quotation"
-    r"|\b(no|not|non|never)\W+((for|to|be|may|further)\W+)*(re\W?)?(distribut|shared|sharing)"
-    r"|distribution.{0,20}(forbidden|prohibited|not )|\b(not|non)\W+(cc|creative|public|open)",
-    re.IGNORECASE,
+HARMLESS = re.compile(
+    r"\d+|v|version|only|or|and|later|the|under|licen[cs]e[ds]?|sa|share|alike|sharealike|clause|permissive|sharing"
+    r"|international|unported|generic|universal|zero|mark|dedication|gnu|lesser|princeton|university|cc|creative"
+    r"|commons|https?|www|org|creativecommons|opensource|opendefinition|opendatacommons|spdx|legalcode|deed|html|txt"
+    r"|en|us|fr|de"
 )
 # By the first part of a tuple's source, which is named as EVALution and ConceptNet name theirs.
 SOURCES = {"wordnet": "Princeton WordNet licence"} | dict.fromkeys(
@@ -34,7 +35,12 @@ SOURCES = {"wordnet": "Princeton WordNet licence"} | dict.fromkeys(
 
 @lru_cache(maxsize=1024)
 def is_open(licence: str) -> bool:
-    return bool(OPEN.search(licence)) and not CLOSED.search(licence)
+    """Whether it names an open licence and says nothing more.
+
+    Any further word may be a condition: “not”, “NC”, “ND”, “for research”. So we list the words that are none.
+    """
+    rest, named = OPEN.subn("", " ".join(WORDS.findall(licence.casefold())))
+    return bool(named) and all(map(HARMLESS.fullmatch, rest.split()))
 
 
 def may_redistribute(licence: str, cleared: Collection[str], unstated: bool) -> bool:

@@ -136,21 +136,20 @@ def test_closed_sentences_are_in_no_file(load, release):
     assert quoted(release("d", "3", "--only-licensed", "--cleared-licences", "house terms")) == ["alpha", "delta"]
 
 
-@pytest.mark.parametrize(
-    ("licence", "is_open"),
-    [
-        *((name, True) for name in (kaikki.LICENCE, princeton.LICENCE, semcor.LICENCE, "CC0", "Public domain")),
-        ("© Princeton University Press", False),
-        ("https://creativecommons.org/licenses/by/4.0/", True),
-        ("Creative Commons Attribution Non-Commercial Share-Alike", True),
-        *(
-            (name, False)
-            for name in (kaikki.QUOTED, "LDC", "Limited", "not CC BY", "MIT Press, not to be redistributed")
-        ),
-    ],
-)
-def test_which_licences_are_open(licence, is_open):
-    assert licences.is_open(licence) == is_open
+def test_a_licence_is_open_only_if_it_is_known_and_sets_no_further_terms():
+    known = [
+        *(kaikki.LICENCE, princeton.LICENCE, semcor.LICENCE, "CC0", "Public domain", "CC BY 2.0 FR", "GPLv3"),
+        *("BSD-3-Clause", "Apache License, Version 2.0", "Creative Commons Attribution-ShareAlike 4.0 International"),
+        *("https://creativecommons.org/licenses/by/4.0/", "http://creativecommons.org/publicdomain/zero/1.0/"),
+        *("https://wordnet.princeton.edu/license-and-commercial-use", "Princeton WordNet 3.0 licence"),
+    ]
+    others = [
+        *(kaikki.QUOTED, "LDC", "Limited", "not CC-BY", "MIT Press", "© 2020 MIT", "Princeton University"),
+        *("CC BY-NC 4.0", "CC-BY-ND-4.0", "https://creativecommons.org/licenses/by-nc-sa/4.0/", "Creative Commons"),
+        *("Creative Commons Attribution Non-Commercial", "CC BY; all rights reserved", "WordNet, for research only"),
+        *("kein CC BY", "CC BY 禁止转载"),
+    ]
+    assert list(filter(licences.is_open, known + others)) == known
 
 
 def test_the_change_in_rho_is_reported_without_messages_or_paths(cli, load, write, release):
