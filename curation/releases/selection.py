@@ -1,13 +1,12 @@
 """Which rows of a revision a release holds."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
 from curation import revisions
 from curation.errors import UserError
-from curation.formats import cells, licences
+from curation.formats import cells, licences, tuple_traits
 from curation.formats.records import (
     ACCEPTED,
     BENCHMARK,
@@ -67,7 +66,8 @@ class Selection:
         self.release, self.revision = release, release.revision
         self.relations, self.tags, self.categories = map(squashed, (release.relation, release.tag, release.category))
         self.pos = {part for text in listed(release.pos) for part in cells.pos(text[: cells.MAX_WORD]).split("/")}
-        self.bounds_frequency = release.min_frequency is not None or release.max_frequency is not None
+        self.bounds = release.min_frequency, release.max_frequency
+        self.asks_relata = bool(self.pos or self.categories or self.bounds != (None, None))
         self.read = 0
         self.left_out: Counter[str] = Counter()
         self.withheld: Counter[str] = Counter()  # sentences, by licence
@@ -79,7 +79,7 @@ class Selection:
     def relation_set(self) -> Iterator[Batch]:
         """Unfiltered, these are the rows of `evalution.released`, so that the files import back as they are."""
         is_rated = FACTS[Tuple].objects.at(self.revision).exclude(status=UNRATED).exists()
-        fitting = self.fitting_relata()
+        by_word = {r.word: r for r in revisions.read(self.revision, Relatum).values()} if self.asks_relata else {}
         used: set[str] = set()
         dropped: set[str] = set()
         for rows in in_batches(self.revision, Tuple):
@@ -87,7 +87,7 @@ class Selection:
             for uid, row in rows.items():
                 if is_rated and row.status != ACCEPTED:
                     self.left_out[row.status] += 1
-                elif self.keeps_tuple(row, fitting):
+                elif self.keeps_tuple(row, by_word):
                     kept[uid] = row
                 else:
                     self.left_out["filtered out"] += 1
@@ -101,32 +101,19 @@ class Selection:
                 Relatum: {u: r for u, r in rows.items() if r.word in used or (keeps_unused and r.word not in dropped)}
             }
 
-    def fitting_relata(self) -> dict[str, str]:
-        """The words that pass the filters on relata, each with its dominant part of speech."""
-        if not (self.pos or self.categories or self.bounds_frequency):
-            return {}
-        return {
-            row.word: cells.pos(re.sub(".*-", "", row.dominant_pos))
-            for rows in in_batches(self.revision, Relatum)
-            for row in rows.values()
-            if has_one_of(row, self.categories) and self.is_within_bounds(row.frequency)
-        }
+    def keeps_tuple(self, row: Tuple, by_word: dict[str, Relatum]) -> bool:
+        if self.asks_relata and not self.keeps_relata(row, tuple_traits.both(row, by_word)):
+            return False
+        if self.release.min_mean and tuple_traits.mean_vote(row) < self.release.min_mean:
+            return False
+        return self.keeps_rated(row, sum(row.votes)) and has_one_of(row, self.tags)
 
-    def is_within_bounds(self, frequency: int | None) -> bool:
-        low, high = self.release.min_frequency or 0, self.release.max_frequency
-        if frequency is None:
-            return not self.bounds_frequency
-        return low <= frequency and (high is None or frequency <= high)
-
-    def keeps_tuple(self, row: Tuple, fitting: dict[str, str]) -> bool:
-        words, voters, least_mean = (row.relatum1, row.relatum2), sum(row.votes), self.release.min_mean
-        if (self.categories or self.bounds_frequency) and not all(word in fitting for word in words):
-            return False
-        if self.pos and not self.has_pos(row.pos or "/".join(fitting.get(word, "") for word in words)):
-            return False
-        if least_mean and not (voters and sum(n * v for v, n in enumerate(row.votes, 1)) / voters >= least_mean):
-            return False
-        return self.keeps_rated(row, voters) and has_one_of(row, self.tags)
+    def keeps_relata(self, row: Tuple, both: list[Relatum]) -> bool:
+        return (
+            self.has_pos(tuple_traits.pos_of(row, both))
+            and tuple_traits.occur_within(both, *self.bounds)
+            and all(has_one_of(own, self.categories) for own in both)
+        )
 
     def keeps_rated(self, row: Tuple | Pair, voters: int) -> bool:
         is_wanted = not self.relations or cells.squash(row.relation) in self.relations
