@@ -4,19 +4,26 @@
     python -m benchmarks.encoding corpus/en_wiki_sentences.txt --limit 500 --peer PEER_VENV/bin/python
     python -m benchmarks.encoding --from-config bert
 
-Loading and one warm-up batch are left out on every side; tokenizing is counted. Both peers read the sentences
-in file order, 32 at a time. minicons is called as its documentation shows, and transformers without gradients.
+Loading and a warm-up are left out on every side; tokenizing is counted. Both peers read the sentences in file
+order, 32 at a time. minicons is called as its documentation shows, and transformers without gradients.
+
+On a GPU each time is the median of five. There ours is timed in full precision and in half, which a run takes if it
+passes its probes, and transformers is also timed as someone would tune it: in half precision, 512 sentences at a time.
 """
 
 import argparse
+import copy
 import csv
 import json
 import re
+import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -29,8 +36,14 @@ from evaluation.encoders.transformer import Encoder
 from evaluation.encoders.uses import Use
 
 HERE = Path(__file__).resolve().parent
-PEER_BATCH = 32
+PEER_BATCH, TUNED_BATCH = 32, 512
 LEAST_COSINE = 0.9999
+
+
+class Timed(NamedTuple):
+    name: str
+    seconds: float
+    vectors: np.ndarray | None = None
 
 
 def read_uses(path: Path) -> list[Use]:
@@ -55,25 +68,33 @@ def random_model(model_type: str, uses: list[Use]) -> tuple[PreTrainedModel, Pre
 
 
 @torch.inference_mode()
-def plain(model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, uses: list[Use], layer: int) -> np.ndarray:
+def plain(
+    model: PreTrainedModel, tokenizer: PreTrainedTokenizerBase, uses: list[Use], layer: int, batch: int = PEER_BATCH
+) -> np.ndarray:
     vectors = []
-    for first in range(0, len(uses), PEER_BATCH):
-        texts, starts, ends = zip(*uses[first : first + PEER_BATCH], strict=True)
+    for first in range(0, len(uses), batch):
+        texts, starts, ends = zip(*uses[first : first + batch], strict=True)
         inputs = tokenizer(
             list(texts), padding=True, padding_side="right", return_offsets_mapping=True, return_tensors="pt"
         )
         left, right = inputs.pop("offset_mapping").unbind(-1)
         inside = ((left < torch.tensor(ends)[:, None]) & (right > torch.tensor(starts)[:, None])).to(model.device)
         states = model(**inputs.to(model.device), output_hidden_states=True).hidden_states[layer]
-        vectors.append(((states * inside[..., None]).sum(1) / inside.sum(1, keepdim=True)).cpu())
+        vectors.append(((states * inside[..., None]).sum(1) / inside.sum(1, keepdim=True)).float().cpu())
     return torch.cat(vectors).numpy()
 
 
-def timed(encode: Callable[[list[Use]], np.ndarray], uses: list[Use]) -> tuple[float, np.ndarray]:
+def timed(name: str, encode: Callable[[list[Use]], np.ndarray], uses: list[Use], passes: int) -> Timed:
     encode(uses[:PEER_BATCH])
-    began = time.perf_counter()
-    vectors = encode(uses)
-    return time.perf_counter() - began, vectors
+    times = []
+    for _ in range(passes):
+        began = time.perf_counter()
+        vectors = encode(uses)
+        times.append(time.perf_counter() - began)
+    result = Timed(name, statistics.median(times), vectors)
+    first = f" ({len(uses) / times[0]:,.0f} in the first pass)" * (passes > 1)
+    print(f"{name:<22}{len(uses) / result.seconds:9,.1f} sentences/s{first}", flush=True)
+    return result
 
 
 def time_minicons(python: str, folder: Path, device: str, uses: list[Use], layer: int) -> float:
@@ -129,21 +150,25 @@ def main() -> None:
     print(f"{encoder.name}, layer {layer}, {'packed' if encoder.packed else 'generic'} path, {hardware}")
     print(f"{arguments.data.name}: {len(uses):,} sentences, {tokens:.1f} tokens each", flush=True)
 
-    ours, vectors = timed(lambda some: encoder.encode(some, layer), uses)
-    print(f"Lexicurate    {len(uses) / ours:9.1f} sentences/s", flush=True)
-
-    def report(name: str, seconds: float) -> None:
-        print(f"{name:<14}{len(uses) / seconds:9.1f} sentences/s; ours is {seconds / ours:.2f} times that", flush=True)
-
+    passes = 1 if encoder.device == "cpu" else 5
+    ours = [timed("Lexicurate", partial(encoder.encode, layer=layer), uses, passes)]
+    peers = [timed("transformers", partial(plain, model, tokenizer, layer=layer), uses, passes)]
     if arguments.peer:
-        report("minicons", time_minicons(arguments.peer, checkpoint.folder, encoder.device, uses, layer))
-    seconds, reference = timed(lambda some: plain(model, tokenizer, some, layer), uses)
-    report("transformers", seconds)
+        peers.append(Timed("minicons", time_minicons(arguments.peer, checkpoint.folder, encoder.device, uses, layer)))
+        print(f"{'minicons':<22}{len(uses) / peers[-1].seconds:9,.1f} sentences/s")
+    if encoder.device != "cpu":
+        encoder.try_half_precision()
+        ours.append(timed(f"Lexicurate, {encoder.precision}", partial(encoder.encode, layer=layer), uses, passes))
+        tuned = partial(plain, copy.deepcopy(model).half(), tokenizer, layer=layer, batch=TUNED_BATCH)
+        peers.append(timed("tuned transformers", tuned, uses, passes))
 
-    least = torch.cosine_similarity(torch.tensor(vectors).double(), torch.tensor(reference).double()).min().item()
-    print(f"Least cosine with transformers: {least:.8f}")
-    if not least >= LEAST_COSINE:
-        sys.exit(f"The vectors differ: every cosine should be at least {LEAST_COSINE}.")
+    reference = torch.tensor(peers[0].vectors).double()
+    for name, seconds, vectors in ours:
+        least = torch.cosine_similarity(torch.tensor(vectors).double(), reference).min().item()
+        ratios = ", ".join(f"{peer.seconds / seconds:.2f} times {peer.name}" for peer in peers)
+        print(f"{name}: {ratios}. Least cosine with transformers: {least:.8f}")
+        if not least >= LEAST_COSINE:
+            sys.exit(f"The vectors differ: every cosine should be at least {LEAST_COSINE}.")
 
 
 if __name__ == "__main__":
