@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: setup demo test test-team lint
+.PHONY: setup demo test test-team lint reference
 
 setup: .venv/installed
 
@@ -26,3 +26,7 @@ lint: setup
 	$(BIN)/ruff format --check .
 	LEXICURATE_HOME=.mypy_cache/home $(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The tables of docs/commands.md and docs/api.md.
+reference: setup
+	LEXICURATE_HOME=.mypy_cache/home $(BIN)/python docs/reference.py

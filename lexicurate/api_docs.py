@@ -1,9 +1,9 @@
-"""The API's reference page, rendered from its OpenAPI schema, with no script and nothing from a CDN."""
+"""The API's OpenAPI schema, and a reference page rendered from it with no script and nothing from a CDN."""
 
 from functools import cache
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 from drf_spectacular.generators import SchemaGenerator
@@ -12,8 +12,12 @@ Field = tuple[str, str, str]
 
 
 @cache
+def openapi() -> dict[str, Any]:
+    return SchemaGenerator().get_schema(public=True)
+
+
 def operations() -> list[dict[str, Any]]:
-    schema = SchemaGenerator().get_schema(public=True)
+    schema = openapi()
 
     def resolve(node: dict[str, Any]) -> dict[str, Any]:
         node = {**node.get("allOf", [{}])[0], **node}
@@ -49,6 +53,11 @@ def operations() -> list[dict[str, Any]]:
                 }
             )
     return found
+
+
+@require_safe
+def api_schema(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(openapi(), content_type="application/vnd.oai.openapi+json")
 
 
 @require_safe

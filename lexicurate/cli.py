@@ -1,4 +1,4 @@
-"""The `lexicurate` command, which is Django's own with our commands listed first."""
+"""The `lexicurate` command, which is Django's own with a list of our commands for its help."""
 
 import io
 import os
@@ -10,6 +10,15 @@ from django.core import management
 from django.core.exceptions import ImproperlyConfigured
 
 APPS = ("lexicurate", "curation", "annotations", "evaluation")
+GROUPS = {
+    "Starting": ["demo", "serve"],
+    "Datasets": ["import", "catalogue", "list", "show", "history", "diff", "revert", "export", "release"],
+    "Curating": ["audit", "merge", "cleanup", "senses", "corpus", "mine", "suggest"],
+    "Annotating": ["campaign", "aggregate"],
+    "Evaluating": ["evaluate", "impact", "compare", "runs", "report", "timeline", "follow", "analyse"],
+    "Scorers and their outputs": ["vectors", "repeat", "weights", "refit", "frames"],
+    "Running a site": ["user", "worker", "status", "models", "share", "backup", "restore"],
+}
 
 
 def main() -> None:
@@ -31,7 +40,9 @@ def main() -> None:
 
 
 def print_commands() -> None:
-    print("usage: lexicurate COMMAND [--help] [--json]\n")
-    for name, app in sorted(management.get_commands().items()):
-        if app in APPS:
-            print(f"  {name:<10} {management.load_command_class(app, name).help}")
+    print("usage: lexicurate COMMAND [--help] [--json]")
+    apps = management.get_commands()
+    for title, names in GROUPS.items():
+        print(f"\n{title}")
+        for name in names:
+            print(f"  {name:<10} {management.load_command_class(apps[name], name).help}")

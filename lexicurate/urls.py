@@ -1,7 +1,6 @@
 from importlib import import_module
 
 from django.urls import include, path
-from drf_spectacular.views import SpectacularJSONAPIView
 
 from lexicurate import api_docs, views
 
@@ -14,7 +13,7 @@ parts = [import_module(f"{part}.urls") for part in PARTS]
 
 urlpatterns = [
     path("api/v1/", include([route for part in parts for route in part.api])),
-    path("api/v1/schema/", SpectacularJSONAPIView.as_view(), name="api-schema"),
+    path("api/v1/schema/", api_docs.api_schema, name="api-schema"),
     path("api/v1/docs/", api_docs.api_docs, name="api-docs"),
     path("", views.home, name="home"),
     *(route for part in parts for route in part.pages),
