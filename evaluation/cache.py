@@ -1,6 +1,8 @@
 """Results by content: only what has never been computed goes through a model, in chunks that workers share."""
 
 import hashlib
+import math
+import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +17,7 @@ from curation.database import chunks
 from curation.errors import UserError
 from curation.jobs import Progress
 from evaluation import scorers, vector_store
+from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_LAYER
 from evaluation.encoders import checkpoints
 from evaluation.encoders.checkpoints import Checkpoint
 from evaluation.encoders.uses import Use
@@ -26,6 +29,7 @@ READER = "evaluation.pairs.reader.Reader"
 Input = TypeVar("Input", bound=tuple[Any, ...])
 # The last model of each class stays in memory.
 loaded: dict[str, tuple[Checkpoint, Any]] = {}
+loading = threading.RLock()  # an idle worker loads from a second thread
 
 
 class Encoded(NamedTuple, Generic[Input]):
@@ -61,14 +65,15 @@ class Task(NamedTuple):
         return [PRECISION] if is_full else [PRECISION, HALF]
 
     def model(self) -> Any:
-        if not self.is_loaded:
-            loaded.pop(self.runner, None)  # first, since both may not fit
-            model = import_string(self.runner)(self.checkpoint)
-            if settings.PRECISION == "auto" and model.device != "cpu" and hasattr(model, "try_half_precision"):
-                model.try_half_precision()
-            model.precision = getattr(model, "precision", PRECISION)
-            loaded[self.runner] = self.checkpoint, model
-        return loaded[self.runner][1]
+        with loading:
+            if not self.is_loaded:
+                loaded.pop(self.runner, None)  # first, since both may not fit
+                model = import_string(self.runner)(self.checkpoint)
+                if settings.PRECISION == "auto" and model.device != "cpu" and hasattr(model, "try_half_precision"):
+                    model.try_half_precision()
+                model.precision = getattr(model, "precision", PRECISION)
+                loaded[self.runner] = self.checkpoint, model
+            return loaded[self.runner][1]
 
     def run(self, inputs: Sequence[Input]) -> Iterator[dict[Input, np.ndarray]]:
         """Each batch is stored as it ends, so that an interrupted run loses none."""
@@ -96,12 +101,30 @@ def locate(model: str) -> Checkpoint:
     return checkpoints.locate(model) if copy == Path(model) else replace(checkpoints.locate(str(copy)), name=model)
 
 
+def layer_of(checkpoint: Checkpoint, chosen: int | None) -> int:
+    if chosen is None:
+        return DEFAULT_MODEL_LAYER if checkpoint.name == DEFAULT_MODEL else (checkpoint.layers + 1) // 2
+    if chosen > checkpoint.layers:
+        raise UserError(f"{checkpoint.name} has no layer {chosen}. Choose one from 0 to {checkpoint.layers}.")
+    return chosen
+
+
 def encode(
     checkpoint: Checkpoint, layer: int, uses: Sequence[Use], progress: Progress, afresh: bool = False
 ) -> Encoded[Use]:
     """A use with no token gets no vector."""
     found = compute(Task(ENCODER, checkpoint, (layer,)), uses, progress, afresh)
-    return found._replace(vectors={use: vector for use, vector in found.vectors.items() if not np.isnan(vector[0])})
+    return found._replace(vectors=with_tokens(found.vectors))
+
+
+def recall(digest: str, layer: int, precision: str, uses: Sequence[Use]) -> dict[Use, np.ndarray] | None:
+    """What `encode` gave for a model with this hash, which need not be on this host. None unless all is still here."""
+    found = read(Task(ENCODER, Checkpoint("", Path(), digest, layer), (layer,)), precision, uses)
+    return with_tokens(found) if len(found) == len(set(uses)) else None
+
+
+def with_tokens(vectors: dict[Use, np.ndarray]) -> dict[Use, np.ndarray]:
+    return {use: vector for use, vector in vectors.items() if not math.isnan(vector[0])}
 
 
 def answer(
@@ -145,10 +168,9 @@ def fill_layers(checkpoint: Checkpoint, uses: Sequence[Use], progress: Progress)
             found.update(keys[key] for key in keys.keys() - vector_store.held(keys))
         return list(found)
 
-    if not (missing := lacking(PRECISION)):
+    if not all(map(lacking, task.precisions())):
         return 0
-    if (precision := task.model().precision) != PRECISION:
-        missing = lacking(precision)
+    missing = lacking(task.model().precision)
     for _ in work_through(task, missing, progress):
         pass
     vector_store.trim()

@@ -7,16 +7,14 @@ import numpy as np
 
 from curation import revisions, shared_files
 from curation.corpora.samples import sample
-from curation.errors import UserError
 from curation.formats.records import Pair, Sentence
 from curation.jobs import Progress
 from curation.models.corpora import Corpus
 from evaluation import cache, methods
 from evaluation.encoders.checkpoints import Checkpoint
-from evaluation.encoders.static import read_vectors
 from evaluation.encoders.uses import Use
 from evaluation.methods import Groups, Scores, Word, WordVectors
-from evaluation.models import DEFAULT_MODEL, DEFAULT_MODEL_LAYER, Run
+from evaluation.models import Run
 from evaluation.provenance import rows_digest
 
 
@@ -47,6 +45,8 @@ def word_vectors(run: Run, groups: Groups, progress: Progress) -> dict[Word, Wor
 
 
 def static_vectors(run: Run, uses: list[Use]) -> dict[Use, np.ndarray]:
+    from evaluation.encoders.static import read_vectors  # smart_open is slow to import
+
     path, language = Path(run.vectors).expanduser().absolute(), run.benchmark.dataset.language.partition("-")[0]
     found = read_vectors(shared_files.local(path), [use.text for use in uses], language.lower(), run.case)
     run.vectors, run.digest, run.folded, run.precision = str(path), found.digest, found.folded, cache.PRECISION
@@ -64,9 +64,6 @@ def checkpoint_of(run: Run) -> Checkpoint:
 
 def model_vectors(run: Run, uses: list[Use], progress: Progress) -> dict[Use, np.ndarray]:
     checkpoint = checkpoint_of(run)
-    if run.layer is None:
-        run.layer = DEFAULT_MODEL_LAYER if run.model == DEFAULT_MODEL else (checkpoint.layers + 1) // 2
-    if run.layer > checkpoint.layers:
-        raise UserError(f"{run.scorer} has no layer {run.layer}. Choose one from 0 to {checkpoint.layers}.")
+    run.layer = cache.layer_of(checkpoint, run.layer)
     vectors, run.encoded, run.device, run.precision = cache.encode(checkpoint, run.layer, uses, progress, run.afresh)
     return vectors

@@ -91,6 +91,6 @@ def catch_up(number: int, progress: jobs.Progress) -> None:
         return  # the burst goes on, and its last edit has queued a job, which finds these vectors in the cache
     run.author = follow.author
     with transaction.atomic():
-        run.save()
+        run.store()
         mine.update(run=run, behind_since=None)
     comparisons.compare(follow.run, run)

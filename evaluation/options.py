@@ -122,19 +122,11 @@ def add_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
         elif option.type is bool:
             parser.add_argument(option.flag, dest=name, action="store_true", help=hint)
         else:
-            how["type"] = Path if option.source == "frames" else option.type
-            metavar = (
-                "FILE"
-                if option.source == "frames"
-                else None
-                if option.choices
-                else "N"
-                if option.type is int
-                else option.flag[2:].upper()
-            )
-            parser.add_argument(
-                option.flag, dest=name, action="append" if option.many else "store", metavar=metavar, **how
-            )
+            if option.source == "frames":
+                how |= {"type": Path, "metavar": "FILE"}
+            elif not option.choices:
+                how["metavar"] = "N" if option.type is int else option.flag[2:].upper()
+            parser.add_argument(option.flag, dest=name, action="append" if option.many else "store", **how)
 
 
 def checked(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:

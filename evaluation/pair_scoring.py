@@ -14,6 +14,7 @@ from evaluation import cache, cosines
 from evaluation.encoders.uses import Use
 from evaluation.methods import Scores
 from evaluation.models import Run
+from evaluation.models.runs import public
 from evaluation.pair_settings import weights_named
 from evaluation.pairs import context, definitions
 from evaluation.pairs.blend import Weights, fit_name
@@ -94,7 +95,7 @@ def shortfalls(run: Run, weights: Weights, undefined: np.ndarray, has_state: np.
         )
     if run.digest != weights.model_digest or run.encoder != weights.encoder:
         found.append(
-            f"The weights were fitted with other models ({weights.model} and {weights.encoder}). "
+            f"The weights were fitted with other models ({public(weights.model)} and {public(weights.encoder)}). "
             "`lexicurate refit` fits them to these."
         )
     elif not has_state.all() and any(fit.state for fit in weights.fits.values()):
@@ -123,6 +124,8 @@ def read(
 
 def counted(run: Run, found: "cache.Encoded[cache.Input]") -> "dict[cache.Input, np.ndarray]":
     run.encoded, run.device = run.encoded + found.fresh, found.device or run.device
+    if found.precision != cache.PRECISION:
+        run.precision = found.precision
     return found.vectors
 
 

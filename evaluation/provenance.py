@@ -5,12 +5,14 @@ import json
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.metadata import version
+from pathlib import Path
 from platform import python_version
 from typing import Any
 
 from evaluation.models import Run
 
 HASHED = ("benchmark", "senses", "encoder", "weights")
+PATHS = ("model", "vectors", "encoder")  # the settings that may hold one
 LIBRARIES = ("lexicurate", "numpy", "torch", "transformers", "tokenizers")
 
 
@@ -40,3 +42,10 @@ def recipe(run: Run) -> dict[str, Any]:
         **{name: value for name, value in run.provenance.items() if name not in HASHED},
         "spearman": run.spearman,
     }
+
+
+def without_folders(recipe: dict[str, Any]) -> dict[str, Any]:
+    """For a file that is passed on. `./` tells a file's or a folder's name from one on Hugging Face."""
+    settings = recipe["settings"]
+    local = {name: f"./{Path(settings[name]).name}" for name in PATHS if Path(settings[name]).is_absolute()}
+    return recipe | {"settings": settings | local}

@@ -42,7 +42,7 @@ def correlations(release: Release, **signal: Any) -> list[Section]:
 def runs_on(revision: Revision) -> dict[str, Run]:
     """The latest run for each setting, latest first. The key holds all that a run depends on but this revision."""
     found: dict[str, Run] = {}
-    for run in Run.objects.finished().filter(Q(benchmark=revision) | Q(senses=revision)).described().order_by("-pk"):
+    for run in Run.objects.finished().filter(Q(benchmark=revision) | Q(senses=revision)).listed():
         other = run.senses if run.benchmark == revision else run.benchmark
         options = [value for name, value in run.settings.items() if name not in Run.SCORERS]
         found.setdefault(repr([run.digest, run.corpus_digest, other, options]), run)

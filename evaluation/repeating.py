@@ -4,6 +4,8 @@ import json
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from django.conf import settings
+
 from curation.errors import UserError
 from curation.filters import rho
 from curation.formats.tables import Source
@@ -44,21 +46,37 @@ class Repeat(NamedTuple):
 def read_recipe(path: Path) -> dict[str, Any]:
     try:
         recipe: dict[str, Any] = json.loads(Source.of(path).data)
-        settings, hashes, _ = dict(recipe["settings"]), dict(recipe["hashes"]), float(recipe["spearman"])
-        if settings.keys() == {"benchmark", "senses", *Run.SETTINGS} and hashes.keys() <= CHANGED.keys():
+        given, hashes, _ = dict(recipe["settings"]), dict(recipe["hashes"]), float(recipe["spearman"])
+        if given.keys() == {"benchmark", "senses", *Run.SETTINGS} and hashes.keys() <= CHANGED.keys():
             return recipe
     except (ValueError, LookupError, TypeError):
         pass
     raise UserError(f"{path} is not a run’s recipe. `lexicurate report RUN --out recipe.json` writes one.")
 
 
+def path_here(recipe: dict[str, Any], setting: str) -> str:
+    """A recipe's file names no folder. The same content is looked for among the runs here, and then the same name."""
+    name = str(recipe["settings"][setting] or "")
+    if not name.startswith("./"):
+        return name
+    field, key = ("provenance__encoder", "encoder") if setting == "encoder" else ("digest", "scorer")
+    same = Run.objects.filter(**{field: recipe["hashes"].get(key, "")}).order_by("-pk").values_list(setting, flat=True)
+    folder = settings.HOME / ("vectors" if setting == "vectors" else "models")
+    for path in (*filter(None, same), name, str(folder / name)):
+        if Path(path).exists():
+            return path
+    raise UserError(f"The recipe needs {Path(name).name}. Say where that is with --{setting}.")
+
+
 def repeat(recipe: dict[str, Any], progress: Progress, **moved: str | None) -> Repeat:
     """`moved` gives the names that the inputs have here, where those differ. Their content must be the same."""
-    run = runs.plan(**recipe["settings"] | {name: value for name, value in moved.items() if value})
+    given = {name: value for name, value in moved.items() if value}
+    paths = {name: path_here(recipe, name) for name in provenance.PATHS if name not in given}
+    run = runs.plan(**recipe["settings"] | paths | given)
     run.afresh, run.digest = True, recipe["hashes"].get("scorer", "")
     scoring.score(run, progress)
     found = provenance.hashes(run)
     if changed := [CHANGED[name] for name, digest in recipe["hashes"].items() if found.get(name) != digest]:
         raise UserError(f"This is no repeat: the content of the {' and of the '.join(changed)} is not the original’s.")
-    run.save()
+    run.store()
     return Repeat(run, float(recipe["spearman"]))

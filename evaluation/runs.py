@@ -102,7 +102,7 @@ def perform_job(run_id: int, progress: jobs.Progress) -> None:
 
 def perform(run: Run, progress: jobs.Progress = silent) -> Run:
     scoring.score(run, progress)
-    run.save()
+    run.store()
     comparisons.since_previous_revision(run)
     return run
 
@@ -110,13 +110,8 @@ def perform(run: Run, progress: jobs.Progress = silent) -> Run:
 def obtain(run: Run, progress: jobs.Progress) -> Run:
     """A planned run's result, stored only if no earlier run has it. Only scoring tells which weights a name means."""
     scoring.score(run, progress)
-    if (
-        twin := Run.objects.like(run)
-        .filter(benchmark=run.benchmark, senses=run.senses)
-        .described()
-        .order_by("pk")
-        .first()
-    ):
+    twins = Run.objects.like(run).filter(benchmark=run.benchmark, senses=run.senses)
+    if twin := twins.described().order_by("pk").first():
         return twin
-    run.save()
+    run.store()
     return run

@@ -11,7 +11,8 @@ from curation.formats.cells import normal
 from curation.formats.records import Pair
 from curation.jobs import Progress
 from evaluation import methods, provenance
-from evaluation.models import Run, Scored
+from evaluation.models import PairScores, Run, Scored
+from evaluation.models.scores import COUNTED, DROPPED, FITTED
 from evaluation.statistics import bootstrap, ranks
 from evaluation.statistics.raters import human_agreement
 
@@ -36,16 +37,18 @@ def score(run: Run, progress: Progress) -> None:
 
     # Normalisation looks at every word of the benchmark, so that a filter does not move the other pairs' scores.
     values, lacking, fitted = score_pairs(run, everything.values(), progress)
+
+    def role(index: int, uid: int) -> str:
+        return DROPPED if uid not in pairs else FITTED if index in fitted else COUNTED
+
     rows = [
-        Scored(uid, p.word1, p.word2, p.score, fitted.get(index, values[index]), p.antonym, p.split)
+        Scored(uid, p.word1, p.word2, p.score, fitted.get(index, values[index]), p.antonym, p.split, role(index, uid))
         for index, (uid, p) in enumerate(everything.items())
-        if passes(p, run.pos, "keep")
+        if passes(p, run.pos, run.antonyms if index in fitted else "keep")
     ]
-    seen = {uid for index, uid in enumerate(everything) if index in fitted}
-    run.fitted, rows = [r for r in rows if r.uid in seen and r.uid in pairs], [r for r in rows if r.uid not in seen]
-    run.seen = len(run.fitted)
-    run.scores, run.left_out = [r for r in rows if r.uid in pairs], [r for r in rows if r.uid not in pairs]
-    run.missing = sorted({w.text for pair in pairs.values() for w in methods.words_of(pair) if w in lacking})
+    run.pair_scores, run.seen = PairScores.of(rows), sum(row.role == FITTED for row in rows)
+    unscored = (pairs[row.uid] for row in rows if row.score is None and row.role == COUNTED)
+    run.missing = sorted({word.text for pair in unscored for word in methods.words_of(pair) if word in lacking})
     run.provenance |= {
         "benchmark": provenance.rows_digest((*p.key, p.score, p.pos, p.antonym, p.split) for p in everything.values()),
         "seed": bootstrap.SEED,
@@ -53,7 +56,7 @@ def score(run: Run, progress: Progress) -> None:
         "versions": provenance.versions(),
     }
     try:
-        summarise(run, pairs)
+        summarise(run, [row for row in rows if row.role == COUNTED], pairs)
     except UserError as error:
         blame = f" Words with no vector ({len(run.missing)}): {', '.join(run.missing[:8])}." * bool(run.missing)
         blame += f" The weights were fitted on {run.seen:,} others, which do not count." * bool(run.seen)
@@ -64,17 +67,17 @@ def passes(pair: Pair, pos: str, antonyms: str) -> bool:
     return pair.score is not None and pos in ("", pair.pos) and not (pair.antonym and antonyms == "drop")
 
 
-def summarise(run: Run, pairs: Mapping[int, Pair]) -> None:
-    rows = keyed_rows(run.scores, by_uid=True)
+def summarise(run: Run, scores: Sequence[Scored], pairs: Mapping[int, Pair]) -> None:
+    rows = keyed_rows(scores, by_uid=True)
     found, sizes = bootstrap.test(rows), Counter(row.split for row in rows)
-    run.pairs, run.scored = len(run.scores), len(rows)
+    run.pairs, run.scored = len(scores), len(rows)
     run.spearman, run.low, run.high = found.value, found.low, found.high
     run.word_ci, run.pearson = [found.word_low, found.word_high], ranks.pearson(*bootstrap.columns(rows))
     run.splits = {
         split: {"spearman": value, "ci": ci, "scored": sizes[split]}
         for split, (value, *ci) in bootstrap.by_split(rows).items()
     }
-    people = human_agreement(pairs[row.uid].ratings for row in run.scores if row.score is not None)
+    people = human_agreement(pairs[row.uid].ratings for row in scores if row.score is not None)
     run.human = people and people._asdict()
 
 
@@ -86,7 +89,6 @@ def keyed_rows(scores: Sequence[Scored], by_uid: bool) -> list[bootstrap.Row]:
         words = normal(row.word1), normal(row.word2)
         seen[words] += 1
         if row.score is not None:
-            rows.append(
-                bootstrap.Row(row.uid if by_uid else (words, seen[words]), row.gold, row.score, words, row.split)
-            )
+            key = row.uid if by_uid else (words, seen[words])
+            rows.append(bootstrap.Row(key, row.gold, row.score, words, row.split))
     return rows

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -10,28 +11,36 @@ from curation.errors import UserError
 from curation.formats.records import Pair
 from curation.formats.streams import silent
 from curation.jobs import Progress
-from evaluation import runs
+from evaluation import methods, runs
 from evaluation.models import Run
 
 
-def named_vectors(run: Run, progress: Progress = silent) -> dict[str, np.ndarray]:
-    """The unit vectors that the run compared, as `word`, `word|pos` where a word has several, or `word#sense`."""
-    from evaluation import cosines  # the hub client is slow to import
+def word_vectors(run: Run, progress: Progress, may_encode: bool) -> dict[methods.Word, methods.WordVectors]:
+    from evaluation import cache, cosines  # the hub client is slow to import
 
     run.check_finished()
     if not run.how.has_vectors:
         raise UserError(f"The {run.method} method scores pairs directly, so it has no vectors.")
-    again = runs.at(run, run.benchmark, run.senses)
-    # Checked before any vector is looked for, since a changed model would have to be loaded.
-    if run.model and cosines.checkpoint_of(again).digest != run.digest:
-        raise UserError(f"{run.scorer} has changed since run {run.pk}. Evaluate again.")
+    again, changed = runs.at(run, run.benchmark, run.senses), f"has changed since run {run.pk}. Evaluate again."
     groups = cosines.word_groups(again, list(revisions.read(run.benchmark, Pair).values()), progress)
     if again.corpus_digest != run.corpus_digest:
-        raise UserError(f"The corpus {run.corpus} has changed since run {run.pk}. Evaluate again.")
+        raise UserError(f"The corpus {run.corpus} {changed}")
+    if run.model:
+        if found := cache.recall(run.digest, run.layer or 0, run.precision, methods.uses_of(groups)):
+            return methods.word_vectors(groups, found, run.normalise)
+        if not may_encode:
+            raise UserError(f"The cache no longer holds the vectors of run {run.pk}. Evaluate again to remake them.")
+        if cosines.checkpoint_of(again).digest != run.digest:
+            raise UserError(f"{run.scorer} {changed}")
     vectors = cosines.word_vectors(again, groups, progress)
     if again.digest != run.digest:
-        raise UserError(f"{run.scorer} has changed since run {run.pk}. Evaluate again.")
+        raise UserError(f"{run.scorer} {changed}")
+    return vectors
 
+
+def named_vectors(run: Run, progress: Progress = silent, may_encode: bool = True) -> dict[str, np.ndarray]:
+    """The unit vectors that the run compared, as `word`, `word|pos` where a word has several, or `word#sense`."""
+    vectors = word_vectors(run, progress, may_encode)
     variants = Counter(text for text, _ in {(word.text, own.units.tobytes()) for word, own in vectors.items()})
     found = {}
     for word, own in vectors.items():
@@ -41,11 +50,9 @@ def named_vectors(run: Run, progress: Progress = silent) -> dict[str, np.ndarray
     return found
 
 
-def word2vec(vectors: dict[str, np.ndarray], binary: bool) -> bytes:
+def word2vec(vectors: dict[str, np.ndarray], binary: bool) -> Iterator[bytes]:
     width = len(next(iter(vectors.values())))
-    layout = " ".join(["%.9g"] * width)
-    rows = (
-        key.encode() + b" " + (vector.tobytes() if binary else (layout % tuple(vector.tolist())).encode()) + b"\n"
-        for key, vector in vectors.items()
-    )
-    return f"{len(vectors)} {width}\n".encode() + b"".join(rows)
+    layout = b" ".join([b"%.9g"] * width)
+    yield b"%d %d\n" % (len(vectors), width)
+    for key, vector in vectors.items():
+        yield b"%s %s\n" % (key.encode(), vector.tobytes() if binary else layout % tuple(vector.tolist()))

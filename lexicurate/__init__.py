@@ -25,7 +25,7 @@ def __getattr__(name: str) -> Any:
     """Every command imports this package, and pandas is slow to import."""
     if name not in __all__:
         raise AttributeError(f"module 'lexicurate' has no attribute {name!r}")
-    return getattr(import_module("lexicurate.frames"), name)
+    return getattr(import_module("lexicurate.dataframes"), name)
 
 
 def __dir__() -> list[str]:

@@ -12,7 +12,7 @@ from curation.formats.tables import Source
 from curation.importing import import_sources
 from curation.jobs import Progress
 from curation.models import Revision
-from evaluation import comparisons, imported, options, vector_export
+from evaluation import comparisons, imported, options, terminal, vector_export
 from evaluation import runs as running
 from evaluation.analyses import impact as impacts
 from evaluation.analyses import work
@@ -29,6 +29,8 @@ Result = tuple[Report, dict[str, Any], dict[str, bytes]]
 def by_flag(given: dict[str, Any], names: Iterable[str]) -> dict[str, Any]:
     """Keywords are spelt as the command's options are: `model` for `--model`, however many it takes."""
     name_of = {options.OPTIONS[name].flag.lstrip("-").replace("-", "_"): name for name in names}
+    if isinstance(path := given.get("frames"), Path):
+        given = given | {"frames": terminal.read_text(path.expanduser())}
     return imported.with_files_imported({name_of.get(flag, flag): value for flag, value in given.items()})
 
 

@@ -10,6 +10,7 @@ from curation.jobs import Progress
 from curation.models import Revision
 from evaluation import comparisons, options, runs
 from evaluation.analyses.panel import Options
+from evaluation.outcomes import Outcome
 from evaluation.reports import impact
 from evaluation.reports.parts import Report
 from evaluation.reports.timeline import State
@@ -22,7 +23,7 @@ def build(given: Options, progress: Progress) -> Report:
     return impact.report(compare(given, progress))
 
 
-def compare(given: Options, progress: Progress) -> comparisons.Outcome:
+def compare(given: Options, progress: Progress) -> Outcome:
     later = runs.plan(**{name: value for name, value in given.items() if name in options.RUN})
     state = earlier_state(later.benchmark, later.senses, given.get("since", ""), given.get("senses_since", ""))
     if state == (later.benchmark, later.senses):

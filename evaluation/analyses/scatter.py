@@ -21,12 +21,9 @@ def build(options: Options, progress: Progress) -> Report:
             own = panel.only(np.isfinite(panel.scores[scorer]))
             row: list[Cell] = [name, panel.name, *correlations(own, scorer)]
             rows.append(row)
-            points = [
-                (pair.score or 0, score, pair.antonym)
-                for pair, score in zip(own.pairs, own.scores[scorer], strict=True)
-            ]
             title = f"{panel.name}\nρ = {rho(row[2])}" + f", or {rho(row[3])} without antonyms" * bool(row[-1])
-            drawn.append(scatter_panel(points, title, left_out=False))
+            flags = [pair.antonym for pair in own.pairs]
+            drawn.append(scatter_panel(own.gold, own.scores[scorer], flags, title, left_out=False))
         charts.append(Chart(f"scatter-{scorer + 1}", name, "scatter", {"panels": drawn}))
     if all(row[2] is None for row in rows):
         scored = np.isfinite(panels[0].scores[0])

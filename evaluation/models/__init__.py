@@ -1,7 +1,9 @@
 from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_LAYER
 from evaluation.models.analyses import Analysis, Follow
 from evaluation.models.refits import Refit
-from evaluation.models.runs import Comparison, Run, Scored, ScoreTable, Vector
+from evaluation.models.runs import Comparison, Run
+from evaluation.models.scores import PairScores, Scored, ScoreTable
+from evaluation.models.vectors import Vector
 
 __all__ = [
     "DEFAULT_MODEL",
@@ -9,6 +11,7 @@ __all__ = [
     "Analysis",
     "Comparison",
     "Follow",
+    "PairScores",
     "Refit",
     "Run",
     "ScoreTable",

@@ -1,3 +1,4 @@
+from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
 
@@ -21,7 +22,7 @@ class Analysis(models.Model):
     kind = models.CharField(max_length=20)
     options = models.JSONField(help_text="With each dataset at a numbered revision")
     summary = models.TextField(blank=True)
-    result = models.JSONField(null=True)
+    result = models.JSONField(null=True, encoder=DjangoJSONEncoder)  # for the lazy addresses of links
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     job = models.OneToOneField(Job, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,29 +1,26 @@
 from pathlib import Path
-from typing import Any, NamedTuple, Self
+from typing import Any, Self
 
-from django.db import models
+from django.db import models, transaction
 from django.urls import reverse
-from django.utils import timezone
 
 from curation.errors import NotFound, UserError
 from curation.models import Job, Revision, User
 from evaluation import choices
+from evaluation.models.scores import COUNTED, PairScores, Scored
 
 
-class Scored(NamedTuple):
-    uid: int
-    word1: str
-    word2: str
-    gold: float
-    score: float | None
-    antonym: str
-    split: str
+def public(name: str) -> str:
+    """For files that are passed on: a Hugging Face name whole, and a path without its folders."""
+    return Path(name).name if Path(name).is_absolute() else name
 
 
 class RunQuerySet(models.QuerySet["Run"]):
     def described(self) -> Self:
-        """With all that a run's description needs, and without its per-pair scores."""
-        return self.select_related("benchmark__dataset", "senses__dataset", "job", "author").defer(*Run.BULKY)
+        return self.select_related("benchmark__dataset", "senses__dataset", "job", "author")
+
+    def listed(self) -> Self:
+        return self.described().defer(*Run.BULKY).order_by("-pk")
 
     def like(self, run: "Run") -> Self:
         """The finished runs of the same evaluation, on any revisions of its datasets."""
@@ -69,7 +66,7 @@ class Run(models.Model):
         *("spearman", "ci", "word_ci", "pearson", "splits", "human"),
         *("pairs", "scored", "encoded", "missing", "folded", "seen", "remarks"),
     )
-    BULKY = ("scores", "left_out", "fitted")
+    BULKY = ("missing", "folded", "provenance")
 
     benchmark = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     senses = models.ForeignKey(Revision, models.CASCADE, null=True, blank=True, related_name="+")
@@ -111,9 +108,6 @@ class Run(models.Model):
     encoded = models.PositiveIntegerField(default=0, help_text="Inputs sent through the model")
     missing = models.JSONField(default=list, blank=True, help_text="Words with no vector")
     folded = models.JSONField(default=list, blank=True, help_text="Words found only by ignoring letter case")
-    scores = models.JSONField(default=list, blank=True)
-    left_out = models.JSONField(default=list, blank=True, help_text="As `scores`, for the antonyms that were dropped")
-    fitted = models.JSONField(default=list, blank=True, help_text="As `scores`, for pairs that the weights have seen")
     seen = models.PositiveIntegerField(default=0, help_text="Pairs set aside because the weights were fitted on them")
     remarks = models.JSONField(default=list, blank=True, help_text="What a reader should know about the scores")
 
@@ -141,8 +135,7 @@ class Run(models.Model):
 
     @property
     def public_name(self) -> str:
-        """For files that are passed on: a Hugging Face name whole, and a path without its folders."""
-        return self.model if self.model and not Path(self.model).is_absolute() else self.scorer
+        return public(self.model) or self.scorer
 
     @property
     def how(self) -> choices.Method:
@@ -167,15 +160,13 @@ class Run(models.Model):
 
     def per_pair(self) -> list[Scored]:
         self.check_finished()
-        return [Scored(*row) for row in self.scores]
+        return list(map(Scored, *self.pair_scores.having(COUNTED).values()))
 
-
-class ScoreTable(models.Model):
-    """Scores computed elsewhere. A name stands for the latest table that was imported under it."""
-
-    name = models.CharField(max_length=1000)
-    digest = models.CharField(max_length=64)
-    rows = models.JSONField(help_text="[word, word, score] for each")
+    @transaction.atomic
+    def store(self) -> None:
+        """Save the run with its pairs' scores."""
+        self.save()
+        PairScores.objects.update_or_create(run=self, defaults={"columns": self.pair_scores.columns})
 
 
 class Comparison(models.Model):
@@ -183,22 +174,11 @@ class Comparison(models.Model):
 
     first = models.ForeignKey(Run, models.CASCADE, related_name="+")
     second = models.ForeignKey(Run, models.CASCADE, related_name="+")
-    result = models.JSONField()
+    result = models.JSONField(null=True)
+    job = models.OneToOneField(Job, models.SET_NULL, null=True, related_name="+")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["first", "second"], name="one_comparison")]
 
     def get_absolute_url(self) -> str:
         return reverse("comparison", args=[self.first_id, self.second_id])
-
-
-class Vector(models.Model):
-    """A use's vector, under a hash of all that it depends on."""
-
-    key = models.CharField(max_length=32, primary_key=True)
-    data = models.BinaryField()
-    size = models.PositiveIntegerField(default=0)
-    used_at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        indexes = [models.Index(fields=["used_at", "size"], name="vector_age")]

@@ -9,7 +9,7 @@ from curation import jobs
 from curation.database import containing
 from curation.models import Role
 from curation.pages.base import Request, form_page, page, paged
-from evaluation import downloads, scorers
+from evaluation import downloads
 from evaluation.analyses import KINDS, work
 from evaluation.models import Analysis
 from evaluation.options import OPTIONS
@@ -33,7 +33,7 @@ def new_analysis(request: Request, kind: str) -> HttpResponseBase:
 
     about = work.kind_named(kind)
     make = partial(OptionsForm, names=about.options, initial=request.GET.dict())
-    context = {"title": about.title, "summary": about.summary, "submit": "Start", "models": scorers.offered("model")}
+    context = {"title": about.title, "summary": about.summary, "submit": "Start"}
     return form_page(request, make, start, "evaluation/new.html", **context)
 
 
@@ -43,7 +43,7 @@ def analysis(request: Request, pk: int, name: str = "") -> HttpResponseBase:
     if name:
         return downloads.report_file(found.report, name, f"{found.kind}-{pk}", request.GET.get("theme", ""))
     asked = [(OPTIONS[key].label, value if OPTIONS[key].many else [value]) for key, value in found.options.items()]
-    context = {"analysis": found, "title": KINDS[found.kind].title, "asked": asked}
+    context = {"analysis": found, "title": KINDS[found.kind].title, "asked": asked, "job": found.job}
     if found.result is None:
         return render(request, "evaluation/analysis_waiting.html", context)
     return show_report(request, found.report, "evaluation/analysis.html", **context)

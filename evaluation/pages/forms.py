@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django import forms
 
@@ -10,7 +10,42 @@ from curation.formats.records import KINDS
 from curation.models import Dataset
 from curation.models.corpora import Corpus
 from evaluation import imported, pair_settings, scorers
+from evaluation.models import Run
 from evaluation.options import OPTIONS, RUN, Option
+from evaluation.pairs import frames
+
+# The fields that are folded away until they are wanted.
+SECTIONS = {
+    "Earlier revisions": ("benchmark_revision", "senses_revision"),
+    "The model’s layer and vectors": ("layer", "normalise", "preset"),
+    "Static vectors and other scorers": ("vectors", "vector_files", "table", "tables", "scores", "like", "case"),
+    "Frames and other settings for inference models": ("weights", "encoder", "examples", "frames"),
+}
+
+
+class Section(NamedTuple):
+    title: str
+    visible_fields: list[forms.BoundField]
+
+    @property
+    def is_used(self) -> bool:
+        return any(field.errors or field.value() or str(field.value()) == "0" for field in self.visible_fields)
+
+    @property
+    def usual_frames(self) -> str:
+        return frames.usual_text("en") if any(field.name == "frames" for field in self.visible_fields) else ""
+
+
+class SectionedForm(forms.Form):
+    """What `evaluation/new.html` shows."""
+
+    def sections(self) -> list[Section]:
+        folded = [Section(title, [self[n] for n in names if n in self.fields]) for title, names in SECTIONS.items()]
+        plain = [field for field in self if not any(field.name in names for names in SECTIONS.values())]
+        return [Section("", plain), *(section for section in folded if section.visible_fields)]
+
+    def models(self) -> list[str]:
+        return scorers.offered("model")
 
 
 class Lines(forms.CharField):
@@ -56,7 +91,7 @@ def field_for(option: Option) -> forms.Field | None:
     return forms.BooleanField(**common) if option.type is bool else forms.IntegerField(min_value=0, **common)
 
 
-class OptionsForm(forms.Form):
+class OptionsForm(SectionedForm):
     def __init__(self, *data: Any, names: Sequence[str], **options: Any) -> None:
         super().__init__(*data, **options)
         for name in names:
@@ -81,6 +116,13 @@ class OptionsForm(forms.Form):
             if value and (number := self.cleaned_data.get(f"{name}_revision")):
                 given[name] = f"{value}@{number}"
         return given
+
+
+def initial_from(run: Run) -> dict[str, Any]:
+    """The form's values for the same evaluation of the latest revisions. A default is left unsaid."""
+    datasets = {"benchmark": run.benchmark.dataset.name, "senses": run.senses and run.senses.dataset.name}
+    defaults = {"normalise": "none" if run.table else "z", "case": "prefer"}
+    return datasets | {name: value for name, value in run.settings.items() if value != defaults.get(name)}
 
 
 class RunForm(OptionsForm):

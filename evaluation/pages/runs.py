@@ -9,15 +9,20 @@ from django.shortcuts import redirect, render
 from curation import jobs
 from curation.database import containing
 from curation.errors import UserError
-from curation.models import Role
+from curation.models import Job, Role
 from curation.pages.base import Request, form_page, page, paged
 from curation.pages.uploads import uploaded
-from evaluation import comparisons, downloads, following, imported, runs, scorers
+from evaluation import comparisons, downloads, following, imported, runs
 from evaluation.models import Run
-from evaluation.pages.forms import RunForm
+from evaluation.pages.forms import RunForm, initial_from
 from evaluation.pages.showing import show_report
 from evaluation.reports import impact
 from evaluation.reports import run as run_reports
+from evaluation.reports.gaps import Gaps
+
+
+def is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 19
 
 
 @page(Role.RESEARCHER, "GET POST")
@@ -29,19 +34,22 @@ def new_run(request: Request) -> HttpResponseBase:
             given["table"] = imported.import_table(uploaded([file])[0])
         return redirect(runs.start(run=runs.plan(**given), author=request.user))
 
-    make = partial(RunForm, initial=request.GET.dict())
-    context = {"title": "New run", "submit": "Start the run", "models": scorers.offered("model")}
+    like = request.GET.get("like", "")
+    initial = initial_from(Run.objects.numbered(int(like))) if is_number(like) else request.GET.dict()
+    make = partial(RunForm, initial=initial)
+    summary = "A run measures how well a model’s scores for a benchmark’s pairs agree with people’s"
+    context = {"title": "New run", "summary": summary, "submit": "Start the run"}
     return form_page(request, make, start, "evaluation/new.html", **context)
 
 
 @page(Role.RESEARCHER)
 def run_list(request: Request) -> HttpResponse:
     if chosen := request.GET.getlist("run"):
-        if len(chosen) != 2 or not all(number.isdecimal() and len(number) < 19 for number in chosen):
+        if len(chosen) != 2 or not all(map(is_number, chosen)):
             raise UserError("Tick two runs to compare.")
         return redirect("comparison", *sorted(map(int, chosen)))
     fields = ("benchmark__dataset__name", "senses__dataset__name", "corpus", *Run.SCORERS)
-    found = containing(Run.objects.described().order_by("-pk"), request.GET.get("q", ""), fields)
+    found = containing(Run.objects.listed(), request.GET.get("q", ""), fields)
     if method := request.GET.get("method"):
         found = found.filter(method=method)
     return render(request, "evaluation/runs.html", {"page": paged(request, found), "filters": {"method": Run.METHODS}})
@@ -51,24 +59,20 @@ def run_list(request: Request) -> HttpResponse:
 def report(request: Request, pk: int) -> HttpResponse:
     run = Run.objects.numbered(pk)
     if run.spearman is None:
-        return render(request, "evaluation/waiting.html", {"run": run})
-    rows = run.scores + run.fitted
-    # Curators who mend the pairs that a model gets wrong must not be led to mend the test set.
-    splits = sorted({row[run_reports.SPLIT] for row in rows} - {""})
-    split = request.GET.get("split", "dev" if "dev" in splits else "")
-    query = request.GET.get("q", "").strip().casefold()
-    shown = run_reports.Gaps([row for row in rows if split in ("", row[run_reports.SPLIT])], query)
+        return render(request, "evaluation/waiting.html", {"title": f"Run {pk}", "job": run.job, "run": run})
+    gaps, previous = Gaps(run, request.GET.get("split"), request.GET.get("q", "")), comparisons.previous_run(run)
+    change = comparisons.outcome_or_job(previous, run) if previous else None
     context = {
         "run": run,
-        "fitted": {uid for uid, *_ in run.fitted},
         "notes": run_reports.notes(run),
         "table": run_reports.split_table(run),
-        "change": comparisons.since_previous_revision(run),
+        "previous": previous,
+        "job" if isinstance(change, Job) else "change": change,
         "follow": following.of(run),
         "is_current": following.is_current(run),
-        "filters": {"split": splits} if splits else {},
-        "chosen": {"split": split},
-        "page": paged(request, shown),
+        "filters": {"split": gaps.splits} if gaps.splits else {},
+        "chosen": {"split": gaps.split},
+        "page": paged(request, gaps),
     }
     return render(request, "evaluation/report.html", context)
 
@@ -91,16 +95,23 @@ def cancel(request: Request, pk: int) -> HttpResponse:
     return redirect(run)
 
 
-@page(Role.RESEARCHER)
+@page(Role.RESEARCHER, "GET POST")
 def comparison(request: Request, first: int, second: int, name: str = "") -> HttpResponseBase:
-    outcome = comparisons.compare(Run.objects.numbered(first), Run.objects.numbered(second))
+    both = Run.objects.numbered(first), Run.objects.numbered(second)
+    outcome = comparisons.compare(*both) if name else comparisons.outcome_or_job(*both)
+    if isinstance(outcome, Job):
+        if request.method == "POST":
+            jobs.retry(outcome)
+            return redirect("comparison", first, second)
+        waiting = {"title": f"From run {first} to run {second}", "job": outcome, "runs": both}
+        return render(request, "evaluation/comparison_waiting.html", waiting)
     split = request.GET.get("split", "dev")
     report = impact.report(outcome, split)
     if name:
         return downloads.report_file(report, name, f"impact-{first}-{second}", request.GET.get("theme", ""))
     context = {
         "change": outcome,
-        "runs": [outcome.first, outcome.second],
+        "runs": both,
         "hides_pairs": split and outcome.second.has_dev_pairs,
     }
     return show_report(request, report, "evaluation/comparison.html", **context)

@@ -11,7 +11,7 @@ from curation import jobs
 from curation.database import containing
 from curation.models import Role
 from curation.pages.base import Request, form_page, page, paged
-from evaluation import pair_settings, refitting, scorers
+from evaluation import pair_settings, refitting
 from evaluation.choices import SHIPPED_WEIGHTS
 from evaluation.models import Refit
 from evaluation.options import REFIT
@@ -19,7 +19,7 @@ from evaluation.pages.forms import OptionsForm
 
 
 class RefitForm(OptionsForm):
-    name = forms.CharField(help_text="What to call the weights.")
+    name = forms.CharField(help_text="What to call the weights: letters, digits, - and _.")
 
     def __init__(self, *data: Any, **options: Any) -> None:
         super().__init__(*data, names=REFIT, **options)
@@ -46,7 +46,6 @@ def new_refit(request: Request) -> HttpResponseBase:
         "title": "Fit the blend’s weights",
         "summary": "A run with these weights reports only on the pairs that they were not fitted on",
         "submit": "Fit the weights",
-        "models": scorers.offered("model"),
     }
     return form_page(request, partial(RefitForm, initial=request.GET.dict()), start, "evaluation/new.html", **context)
 
@@ -59,4 +58,4 @@ def waiting(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST":
         jobs.cancel(refit.job)
         return redirect("weights")
-    return render(request, "evaluation/refit.html", {"refit": refit})
+    return render(request, "evaluation/refit.html", {"title": f"The weights {refit}", "job": refit.job, "refit": refit})

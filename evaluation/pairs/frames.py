@@ -109,10 +109,12 @@ def usual_text(language: str) -> str:
     return ENGLISH * is_english(language) + UNIVERSAL
 
 
-def frames_for(language: str, text: str = "") -> Frames:
-    """The user's lines replace the usual ones of their kind: of one name, or of every name if they are for `any`."""
-    tables = zip(parse(usual_text(language)), parse(text), strict=True)
-    pairs, denials, definitions, tuples = (own if ANY in own else usual | own for usual, own in tables)
+def frames_for(language: str, *texts: str) -> Frames:
+    """A text's lines replace the earlier ones of their kind: of one name, or of every name if they are for `any`."""
+    tables = list(parse(usual_text(language)))
+    for text in texts:
+        tables = [own if ANY in own else earlier | own for earlier, own in zip(tables, parse(text), strict=True)]
+    pairs, denials, definitions, tuples = tables
     return Frames(pairs, denials, definitions, tuples, language)
 
 

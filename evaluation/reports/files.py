@@ -33,12 +33,12 @@ def names(report: Report) -> list[str]:
     return [PAGE, *charts, *(f"{table.name}.{format}" for table in report.tables for format in TABLE_FORMATS)]
 
 
-def render(report: Report, name: str, theme: str = "") -> bytes:
+def render(report: Report, name: str) -> bytes:
     if name not in names(report):
         raise NotFound(f"This report has no “{name}”. It has: {', '.join(names(report))}.")
     stem, _, format = name.rpartition(".")
     if format in CHART_FORMATS:
-        return picture(next(chart for chart in report.charts if chart.name == stem), format, theme)
+        return picture(next(chart for chart in report.charts if chart.name == stem), format)
     if format in TABLE_FORMATS:
         table = next(table for table in report.tables if table.name == stem)
         return latex(table) if format == "tex" else sheets.write_table(table.columns, table.values(), "csv")

@@ -5,12 +5,12 @@ from collections.abc import Collection, Iterable
 from typing import Any
 
 from django.db.models import Q
-from django.urls import reverse
+from django.urls import reverse_lazy
 
 from curation.filters import rho, signed
 from curation.formats.records import Pair, Sense, Sentence
 from curation.models import FACTS, Revision
-from evaluation.comparisons import Outcome, p_text
+from evaluation.outcomes import Outcome, p_text
 from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import caveats, settings_table
 
@@ -92,11 +92,11 @@ def edits(
 def credit(subject: str, *sets: set[Revision] | None) -> Cell:
     latest = sorted({revision for own in sets for revision in own or ()}, key=lambda revision: -revision.pk)
     links = [
-        [f"{r} by {r.by}", reverse("diff", args=[r.dataset.name], query={"revision": r.number, "q": subject})]
+        [f"{r} by {r.by}", reverse_lazy("diff", args=[r.dataset.name], query={"revision": r.number, "q": subject})]
         for r in latest[:MOST_LINKS]
     ]
-    if len(latest) > MOST_LINKS:
-        links.append([f"{len(latest) - MOST_LINKS:,} more", reverse("history", args=[latest[MOST_LINKS].dataset.name])])
+    if rest := latest[MOST_LINKS:]:
+        links.append([f"{len(rest):,} more", reverse_lazy("history", args=[rest[0].dataset.name])])
     return links or "not edited"
 
 

@@ -2,7 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from html import escape
+from operator import methodcaller
 from typing import Any
+
+from django.utils.functional import lazy
+from django.utils.safestring import SafeString
 
 from curation.filters import rho, signed
 
@@ -21,26 +26,33 @@ class Table:
     in_files_only: bool = False
 
     def values(self) -> list[list[Any]]:
-        return [[plain(cell) for cell in row] for row in self.rows]
+        return [list(map(plain, row)) for row in self.rows]
 
     def texts(self) -> list[list[str]]:
-        return [[self.text(name, cell) for name, cell in zip(self.columns, row, strict=True)] for row in self.rows]
+        return [list(map(self.text, self.columns, row)) for row in self.rows]
 
     def text(self, column: str, cell: Cell) -> str:
+        if isinstance(cell, str):
+            return cell
         if isinstance(cell, float) or cell is None:
             return signed(cell) if column in self.changes else rho(cell)
         return f"{cell:,}" if isinstance(cell, int) else plain(cell)
 
-    def cells(self) -> list[list[tuple[str, Cell, bool]]]:
-        """For a page: each cell's text, its links if it has any, and whether its column holds numbers."""
-        numeric = self.numeric
-        return [
-            [
-                (text, isinstance(cell, list) and cell, is_number)
-                for text, cell, is_number in zip(texts, row, numeric, strict=True)
-            ]
-            for texts, row in zip(self.texts(), self.rows, strict=True)
-        ]
+    def html(self, with_links: bool = True) -> SafeString:
+        """The rows, for a page. A template takes seconds over those of a large benchmark."""
+
+        def tag(text: str, cell: Cell, is_number: bool) -> str:
+            start = '<td class="num">' if is_number else '<td class="text">' if len(text) > 40 else "<td>"
+            if with_links and isinstance(cell, list):
+                links = (f'<a href="{escape(str(address))}">{escape(label)}</a>' for label, address in cell)
+                return f"{start}{', '.join(links)}</td>"
+            return f"{start}{escape(text)}</td>"
+
+        numeric, both = self.numeric, zip(self.texts(), self.rows, strict=True)
+        return SafeString("\n".join(f"<tr>{''.join(map(tag, texts, row, numeric))}</tr>" for texts, row in both))
+
+    def html_without_links(self) -> SafeString:
+        return self.html(with_links=False)
 
     def headings(self) -> list[tuple[str, bool]]:
         return list(zip(self.columns, self.numeric, strict=True))
@@ -84,5 +96,9 @@ def plain(cell: Cell) -> Any:
     return "; ".join(text for text, _ in cell) if isinstance(cell, list) else cell
 
 
+# Addresses are lazy, since the first one loads every page's module, and a command prints none.
+address_of = lazy(methodcaller("get_absolute_url"), str)
+
+
 def link(thing: Any, text: str = "") -> list[list[str]]:
-    return [[text or str(thing), thing.get_absolute_url()]]
+    return [[text or str(thing), address_of(thing)]]

@@ -11,6 +11,7 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from evaluation.reports.parts import Chart
@@ -29,6 +30,7 @@ THEMES = {
 }
 MARKERS = "os^Dvp"
 MANY = 5000  # points, above which they are drawn as one image
+PRINT_DPI, SCREEN_DPI = 200, 120
 UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
 drawing = threading.Lock()  # rc_context is global
 
@@ -46,8 +48,17 @@ def draw(chart: Chart, format: str, theme: str = "") -> bytes:
     with drawing, matplotlib.rc_context(style):
         figure, out = Figure(figsize=(7, 4.4), layout="constrained"), io.BytesIO()
         KINDS[chart.kind](figure, look, **chart.data)
-        figure.savefig(out, format=format, transparent=bool(theme), dpi=200, metadata=UNDATED[format])
+        # Left to `savefig`, the layout would cost a whole drawing of its own.
+        ConstrainedLayoutEngine().execute(figure)
+        figure.set_layout_engine(None)
+        dpi = SCREEN_DPI if theme else PRINT_DPI
+        figure.savefig(out, format=format, transparent=bool(theme), dpi=dpi, metadata=UNDATED[format])
     return out.getvalue()
+
+
+def prepare() -> None:
+    """For a server's start: load the fonts and the backend, which the first chart would have to wait for."""
+    draw(Chart("", "", "intervals", {"names": ["ρ"], "points": [[0, -1, 1]], "xlabel": ""}), "svg")
 
 
 def short(names: Sequence[str]) -> list[str]:
@@ -61,23 +72,25 @@ def legend_above(figure: Figure, axes: Axes) -> None:
 
 
 def scatter(figure: Figure, look: Theme, panels: list[dict[str, Any]]) -> None:
-    """A panel has a `title`, `pairs` and `antonyms` as (gold, score), and whether those were `left_out`."""
+    """A panel has a `title`, `pairs` and `antonyms` as (gold scores, scores), and whether those were `left_out`."""
     columns = min(len(panels), 3)
     lines = -(-len(panels) // columns)
     if len(panels) > 1:
         figure.set_size_inches(3.7 * columns, 3.9 * lines)
     for number, panel in enumerate(panels, 1):
-        axes, size = figure.add_subplot(lines, columns, number), len(panel["pairs"]) + len(panel["antonyms"])
-        few = size < 500
+        axes, antonyms = figure.add_subplot(lines, columns, number), len(panel["antonyms"][0])
+        count = len(panel["pairs"][0]) + antonyms
+        size, alpha = (5.5, 0.7) if count < 500 else (4, 0.35) if count <= MANY else (2.5, 0.25)
         looks: dict[str, dict[str, Any]] = {
-            "pairs": {"marker": "o", "alpha": 0.7 if few else 0.35, "markeredgewidth": 0},
+            "pairs": {"marker": "o", "alpha": alpha, "markeredgewidth": 0},
             "antonyms": {"marker": "^", "alpha": 0.9, "fillstyle": "none" if panel["left_out"] else "full"},
         }
-        names = "Other pairs" if panel["antonyms"] else "Pairs", "Antonyms" + ", left out of ρ" * panel["left_out"]
+        names = "Other pairs" if antonyms else "Pairs", "Antonyms" + ", left out of ρ" * panel["left_out"]
         for (group, style), name, colour in zip(looks.items(), names, look.colours, strict=False):
-            if points := panel[group]:
-                style |= {"color": colour, "markersize": 5.5 if few else 4, "label": f"{name} ({len(points):,})"}
-                axes.plot(*zip(*points, strict=True), linestyle="", rasterized=size > MANY, **style)
+            gold, scores = np.array(panel[group])
+            if len(gold):
+                style |= {"color": colour, "markersize": size, "label": f"{name} ({len(gold):,})"}
+                axes.plot(gold, scores, linestyle="", rasterized=count > MANY, **style)
         axes.set(xlabel="Human score", ylabel="Model’s score")
         axes.grid()
         axes.legend(
@@ -85,6 +98,7 @@ def scatter(figure: Figure, look: Theme, panels: list[dict[str, Any]]) -> None:
             bbox_to_anchor=(0, 1),
             ncols=2 if len(panels) == 1 else 1,
             borderpad=0,
+            markerscale=5.5 / size,
             handletextpad=0,
             title=panel["title"] or None,
             alignment="left",

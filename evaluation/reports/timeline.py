@@ -1,6 +1,6 @@
 """One evaluation's ρ across the revisions of its datasets."""
 
-from django.urls import reverse
+from django.urls import reverse_lazy
 
 from curation.filters import rho, signed
 from curation.models import Revision
@@ -30,7 +30,7 @@ def newest(run: Run) -> Revision:
 def history(run: Run) -> list[Run]:
     """One run for each state that has been run, oldest first."""
     run.check_finished()
-    found = Run.objects.like(run).described().select_related("benchmark__author", "senses__author").order_by("-pk")
+    found = Run.objects.like(run).listed().select_related("benchmark__author", "senses__author")
     by_state = {(own.benchmark_id, own.senses_id): own for own in found}
     return sorted(by_state.values(), key=lambda own: (newest(own).created_at, state_name(own)))
 
@@ -48,7 +48,7 @@ def report(run: Run) -> Report:
         rows.append(
             [
                 [pair for used in (own.benchmark, own.senses) if used for pair in link(used)],
-                link(own) + ([["impact", reverse("comparison", args=[earlier.pk, own.pk])]] if earlier else []),
+                link(own) + ([["impact", reverse_lazy("comparison", args=[earlier.pk, own.pk])]] if earlier else []),
                 own.spearman,
                 own.low,
                 own.high,

@@ -1,14 +1,13 @@
 """What every kind of suggestion shares: planning a batch, handing it to a worker, and storing its proposals."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.db import transaction
 
 from curation import jobs
-from curation.database import chunks
 from curation.models import Revision, User
-from curation.models.proposals import Batch, Proposal
+from curation.models.proposals import Batch, Proposal, ProposalQuerySet
 from curation.validation import check
 from evaluation import scorers
 
@@ -29,19 +28,17 @@ def start(*, batch: Batch, function: Callable[[int, jobs.Progress], Any], author
     return batch
 
 
+def earlier(batch: Batch) -> ProposalQuerySet:
+    """The proposals for the same task and dataset."""
+    return Proposal.objects.of(batch.revision).filter(batch__task=batch.task)
+
+
 @transaction.atomic
-def store(*, batch: Batch, subjects: Collection[str], found: Sequence[Proposal]) -> list[Proposal]:
-    """Replace the task's open proposals about these subjects. What a person has dismissed is not proposed again."""
+def store(*, batch: Batch, found: Sequence[Proposal], subject: str | None = None) -> list[Proposal]:
+    """Replace the task's open proposals: all of them, or those about one subject."""
     batch.save()
-    earlier = Proposal.objects.of(batch.revision).filter(batch__task=batch.task)
-    for chunk in chunks(list(subjects)):
-        earlier.open().filter(subject__in=chunk).delete()
-    dismissed: dict[tuple[str, str], list[Any]] = {}
-    for kind, subject, value in earlier.filter(state=Proposal.State.DISMISSED).values_list("kind", "subject", "value"):
-        dismissed.setdefault((kind, subject), []).append(value)
-    fresh = [
-        proposal for proposal in found if proposal.value not in dismissed.get((proposal.kind, proposal.subject), [])
-    ]
-    for proposal in fresh:
+    replaced = earlier(batch).open()
+    (replaced if subject is None else replaced.filter(subject=subject)).delete()
+    for proposal in found:
         proposal.batch = batch
-    return Proposal.objects.bulk_create(fresh, batch_size=1000)
+    return Proposal.objects.bulk_create(found, batch_size=1000)

@@ -9,14 +9,17 @@ from curation.models.proposals import Batch
 from curation.pages.base import Request, form_page, page
 from curation.senses.pages import inventory
 from evaluation.choices import DEFAULT_MODEL
+from evaluation.pages.forms import SectionedForm
 from evaluation.suggestions import batches, senses
 
 # By task, the page where its proposals are reviewed.
 REVIEW_PAGES = {"senses": "sense-proposals", "antonyms": "row-proposals", "tuples": "row-proposals"}
 
 
-class ModelForm(forms.Form):
-    model = forms.CharField(required=False, widget=forms.TextInput({"placeholder": DEFAULT_MODEL}))
+class ModelForm(SectionedForm):
+    model = forms.CharField(
+        required=False, widget=forms.TextInput({"list": "models"}), help_text=f"Empty for {DEFAULT_MODEL}."
+    )
     layer = forms.IntegerField(required=False, min_value=0, help_text="Empty for the default.")
 
 
@@ -28,7 +31,9 @@ def suggest_senses(request: Request, name: str) -> HttpResponseBase:
         batch = senses.plan(revision=head, **form.cleaned_data)
         return redirect("suggestions", batches.start(batch=batch, function=senses.perform_job, author=request.user).pk)
 
-    return form_page(request, ModelForm, start, title=f"Ask a model about the senses of {name}", submit="Ask the model")
+    summary = "It proposes partitions, merges and moves. Nothing changes until a person accepts one"
+    context = {"title": f"Ask a model about the senses of {name}", "summary": summary, "submit": "Ask the model"}
+    return form_page(request, ModelForm, start, "evaluation/new.html", **context)
 
 
 @page(Role.RESEARCHER, "GET POST")
@@ -41,4 +46,5 @@ def waiting(request: Request, pk: int) -> HttpResponse:
         jobs.cancel(batch.job)
         messages.info(request, "Cancelled.")
         return review
-    return render(request, "evaluation/suggestions/waiting.html", {"batch": batch, "back": review.url})
+    context = {"title": f"Proposals for {batch.revision}", "job": batch.job, "batch": batch, "back": review.url}
+    return render(request, "evaluation/suggestions/waiting.html", context)

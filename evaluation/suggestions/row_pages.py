@@ -5,18 +5,21 @@ from django.shortcuts import redirect, render
 from curation.models import Dataset, Role
 from curation.pages.base import Request, form_page, page, paged, posted_id
 from evaluation.choices import INFERENCE_MODEL
+from evaluation.pages.forms import SectionedForm
 from evaluation.suggestions import batches, reviewing, rows
 
 TITLES = {rows.ANTONYMS: "Likely antonyms", rows.TUPLES: "Plausible and doubtful tuples"}
 CAMPAIGN_TASKS = {rows.ANTONYMS: "antonyms", rows.TUPLES: "relation-rating"}
 
 
-class TupleForm(forms.Form):
-    model = forms.CharField(required=False, help_text=f"An inference model. Empty for {INFERENCE_MODEL}.")
-    frames = forms.CharField(
+class TupleForm(SectionedForm):
+    model = forms.CharField(
         required=False,
-        widget=forms.Textarea({"rows": 3}),
-        help_text="Empty for the usual ones, which “lexicurate frames” prints.",
+        widget=forms.TextInput({"list": "models"}),
+        help_text=f"An inference model. Empty for {INFERENCE_MODEL}.",
+    )
+    frames = forms.CharField(
+        required=False, widget=forms.Textarea({"rows": 3}), help_text="Each line replaces the usual ones of its kind."
     )
 
 
@@ -34,7 +37,9 @@ def ask(request: Request, name: str) -> HttpResponseBase:
         return redirect("suggestions", batches.start(batch=batch, function=rows.perform_job, author=request.user).pk)
 
     form = AntonymForm if task == rows.ANTONYMS else TupleForm
-    return form_page(request, form, start, title=f"{TITLES[task]} in {name}", submit="Ask the model")
+    summary = "A model ranks the rows for review. That changes nothing, and counts as no judgment"
+    context = {"title": f"{TITLES[task]} in {name}", "summary": summary, "submit": "Ask the model"}
+    return form_page(request, form, start, "evaluation/new.html", **context)
 
 
 @page(Role.RESEARCHER, "GET POST")

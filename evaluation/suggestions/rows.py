@@ -50,16 +50,16 @@ def perform(batch: Batch, progress: Progress) -> list[Proposal]:
     batch.model, batch.digest = checkpoint.name, checkpoint.digest
     propose = antonyms if batch.task == ANTONYMS else tuples
     found = list(propose(batch, lambda questions: cache.answer(checkpoint, questions, progress).vectors))
-    earlier = Proposal.objects.of(batch.revision).open().filter(batch__task=batch.task)
-    subjects = set(earlier.values_list("subject", flat=True))
-    return batches.store(batch=batch, subjects=subjects, found=sorted(found, key=lambda proposal: -proposal.score))
+    dismissed = set(batches.earlier(batch).filter(state=Proposal.State.DISMISSED).values_list("kind", "subject"))
+    fresh = [proposal for proposal in found if (proposal.kind, proposal.subject) not in dismissed]
+    return batches.store(batch=batch, found=sorted(fresh, key=lambda proposal: -proposal.score))
 
 
 def antonyms(batch: Batch, ask: Ask) -> Iterator[Proposal]:
     rows, language = revisions.read(batch.revision, Pair), batch.revision.dataset.language
     pairs = scoring.blind(rows.values())
     links = review.wordnet_antonymy(pairs, load_wordnet()) if batch.options["wordnet"] else [""] * len(pairs)
-    frames = frames_for(language, batch.options["frames"] or review.ANTONYM_FRAMES * is_english(language))
+    frames = frames_for(language, review.ANTONYM_FRAMES * is_english(language), batch.options["frames"])
     places = review.percentiles(review.opposition(pairs, frames, ask), [pair.pos for pair in pairs])
     for uid, pair, place, link in zip(rows, pairs, places, links, strict=True):
         yield proposal(ANTONYM, uid, pair, place + WORDNET_BONUS[link], **{"wordnet": link} if link else {})

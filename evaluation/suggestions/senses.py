@@ -15,7 +15,7 @@ from curation.senses import boards, proposals
 from curation.senses.boards import UNSORTED, Board
 from curation.senses.proposals import card_key
 from curation.senses.worklist import MOST_SENSES
-from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_LAYER
+from evaluation.choices import DEFAULT_MODEL
 from evaluation.encoders.uses import Use
 from evaluation.suggestions import batches, geometry
 
@@ -38,24 +38,25 @@ def perform(batch: Batch, progress: Progress) -> list[Proposal]:
     from evaluation import cache  # the hub client is slow to import, and pages do not need it
 
     checkpoint = cache.locate(batch.model)
-    if batch.layer is None:  # as in a run, whose cached vectors then serve here too
-        batch.layer = DEFAULT_MODEL_LAYER if batch.model == DEFAULT_MODEL else (checkpoint.layers + 1) // 2
-    if batch.layer > checkpoint.layers:
-        raise UserError(f"{batch.model} has no layer {batch.layer}. Choose one from 0 to {checkpoint.layers}.")
+    layer = batch.layer = cache.layer_of(checkpoint, batch.layer)
     batch.model, batch.digest = checkpoint.name, checkpoint.digest
 
     draft = batch.options.pop("draft", None)
     asked = [boards.parse(**draft)] if draft else list(boards.read_all(batch.revision).values())
     uses = [use_of(row) for board in asked for row in board.sentences.values() if row.is_placed]
     uses += [use for board in asked for use in definitions(board).values()]
-    vectors = cache.encode(checkpoint, batch.layer, uses, progress).vectors
+    vectors = cache.encode(checkpoint, layer, uses, progress).vectors
     subjects = {Proposal.subject_of(board.lemma, board.pos): board for board in asked}
+    dismissed = defaultdict(list)
+    for own in batches.earlier(batch).filter(state=Proposal.State.DISMISSED):
+        dismissed[own.kind, own.subject].append(own.value)
     found = [
         Proposal(kind=kind, subject=subject, value=value, score=round(score, 4))
         for subject, board in subjects.items()
         for kind, value, score in propose(board, vectors)
+        if value not in dismissed.get((kind, subject), ())
     ]
-    return batches.store(batch=batch, subjects=subjects, found=found)
+    return batches.store(batch=batch, found=found, subject=next(iter(subjects)) if draft else None)
 
 
 def use_of(row: Sentence) -> Use:

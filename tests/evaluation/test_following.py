@@ -6,8 +6,9 @@ from django.utils import timezone
 
 from curation import jobs
 from curation.models import Job
-from evaluation import following, scoring
+from evaluation import cache, following, scoring, standby
 from evaluation.models import Comparison, Follow, Run
+from tests.conftest import SMALL_MODEL
 from tests.evaluation.test_impact import edit
 from tests.site import Client
 
@@ -90,6 +91,15 @@ def test_following_and_stopping_from_the_web(regrade, admin, person):
     assert admin.delete(f"/api/v1/follows/{follow['follow']}/").status_code == 204
     regrade(1)
     assert not Job.objects.exists()
+
+
+def test_an_idle_worker_loads_the_followed_model_and_puts_out_no_other(toy, cli, monkeypatch):
+    cli("evaluate", "b", "--model", SMALL_MODEL, "--follow")
+    for held, expected in (({cache.ENCODER: ("another", None)}, "another"), ({}, cache.locate(SMALL_MODEL))):
+        monkeypatch.setattr(cache, "loaded", held)
+        monkeypatch.setattr(standby, "tried", set())
+        standby.get_ready()
+        assert held[cache.ENCODER][0] == expected
 
 
 def test_a_real_worker_follows_a_revision_from_the_command_line(site, write):

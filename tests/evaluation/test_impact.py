@@ -1,8 +1,9 @@
 import pytest
 
-from curation import editing
+from curation import editing, jobs
 from curation.formats.records import Pair
-from curation.models import Revision
+from curation.models import Job, Revision
+from evaluation import comparisons
 from evaluation.models import Run
 from tests.conftest import SMALL_MODEL
 
@@ -77,3 +78,17 @@ def test_the_timeline_fills_in_each_revision_once(toy, cli, admin):
     assert Run.objects.count() == 4
     assert admin.get(f"/api/v1/runs/{run['run']}/timeline/").json()["tables"]["timeline"] == rows
     assert b"<svg" in admin.get(f"/runs/{run['run']}/timeline/timeline.svg?theme=light").content
+
+
+def test_a_page_leaves_a_large_comparison_to_a_worker(toy, cli, admin, monkeypatch):
+    monkeypatch.setattr(comparisons, "QUICK", 10)
+    edit(admin.user, 1, score="40")
+    later, earlier = (cli("evaluate", name, *toy.static)["run"] for name in ("b@2", "b@1"))
+    pages = f"/runs/{later}/", f"/runs/{earlier}/compare/{later}/"
+    assert all('id="progress"' in admin.get(page).text for page in pages)
+    assert not comparisons.latest(4)
+    jobs.cancel(Job.objects.get())
+    assert "Try again" in admin.get(pages[1]).text
+    admin.submit(pages[1])
+    jobs.execute(Job.objects.get().pk)
+    assert all("Revision 2 of b" in admin.get(page).text for page in pages)

@@ -38,6 +38,7 @@ def test_users_text_stays_text():
     report = Report(name, name, [chart], [Table("t", name, ["Name", "ρ"], [[name, -0.5]])])
     assert rb"=\$\textbackslash{}x\{\_\%\&\textless{}b\textgreater{}\$ & $-$0.500 \\" in files.render(report, "t.tex")
     assert f"'{name},-0.5" in files.render(report, "t.csv").decode()
+    assert "<b>" not in Table("t", "", ["Link"], [[[[name, f'/?q="{name}']]]]).html()
     assert b"<b>" not in files.render(report, "report.html") + files.render(report, "c.svg")
 
 
@@ -135,11 +136,16 @@ def test_the_python_api_inside_an_event_loop(toy, cli, write, tmp_path):
     assert "no option “layers”" in error
 
 
-def test_a_report_names_no_folder(toy, cli, tmp_path):
-    cli("report", cli("evaluate", "b", *toy.static)["run"], "--out", tmp_path / "report.html")
-    page = (tmp_path / "report.html").read_text()
-    assert "toy.vec" in page
-    assert str(toy.path) not in page
+def test_files_name_no_folder_and_the_recipe_still_repeats(toy, cli, tmp_path):
+    run, recipe = cli("evaluate", "b", *toy.static)["run"], tmp_path / "recipe.json"
+    for file in (tmp_path / "report.html", recipe):
+        cli("report", run, "--out", file)
+        assert "toy.vec" in file.read_text()
+        assert tmp_path.name not in file.read_text()
+    assert cli("repeat", recipe)["difference"] == 0
+    moved = toy.path.rename(tmp_path / "moved.vec")
+    assert "needs toy.vec. Say where that is with --vectors" in cli.fails("repeat", recipe)
+    assert cli("repeat", recipe, "--vectors", moved)["difference"] == 0
 
 
 def test_like_takes_the_runs_own_table_of_scores(toy, cli, write):

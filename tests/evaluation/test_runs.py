@@ -99,3 +99,10 @@ def test_the_reference_table(cli, real_data):
             int(row["scored"]),
             pytest.approx(float(row["spearman"]), abs=0.002),
         )
+
+
+def test_the_form_can_start_from_a_runs_settings(datasets, cli, admin):
+    run = cli(*EVALUATE[:-1], 0)["run"]
+    form = admin.get(f"/runs/new/?like={run}").context["form"]
+    assert [form[name].value() for name in ("benchmark", "senses", "model", "layer")] == ["b", "s", SMALL_MODEL, 0]
+    assert [section.is_used for section in form.sections()] == [True, False, True, False, False]

@@ -7,7 +7,7 @@ from evaluation import provenance, repeating, terminal
 from evaluation.models import Run
 from evaluation.options import OPTIONS
 
-MOVABLE = ("benchmark", "senses", "corpus", "model", "vectors", "table")
+MOVABLE = ("benchmark", "senses", "corpus", "model", "encoder", "vectors", "table")
 
 
 class Command(command.Command):

@@ -16,6 +16,6 @@ class Command(command.Command):
                 **{name: getattr(run, name) for name in ("scorer", "method", "layer", "antonyms", "pos", "state")},
                 "spearman": run.spearman and round(run.spearman, 4),
             }
-            for run in Run.objects.described().order_by("-pk")
+            for run in Run.objects.listed()
         ]
         return command.listing("runs", rows, "No runs yet. Try `lexicurate evaluate`.")

@@ -18,5 +18,5 @@ class Command(command.Command):
         with command.progress_bar("Encoding") as progress:
             vectors = vector_export.named_vectors(Run.objects.numbered(args.run), progress)
         data = vector_export.word2vec(vectors, binary=args.out.suffix == ".bin")
-        (path,) = exporting.save({f"run-{args.run}-vectors.txt": data}, args.out)
+        (path,) = exporting.save_pieces({f"run-{args.run}-vectors.txt": data}, args.out)
         return command.Result(f"Wrote {len(vectors):,} vectors to {path}.", {"vectors": len(vectors), "files": [path]})

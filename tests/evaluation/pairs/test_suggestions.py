@@ -43,6 +43,8 @@ def test_antonyms_lead_a_campaign_and_count_for_nothing(cli, load):
     assert queue() == words(both, "word1", "word2")
     assert {item.free for item in Item.objects.all()} == {5}
     assert [cli("show", "b")[key] for key in ("revision", "antonyms")] == [1, 0]
+    cli("suggest", "dismiss", "b", cli("suggest", "antonyms", "b")["proposals"][0]["id"])
+    assert ("open",) not in words(cli("suggest", "antonyms", "b", "--no-wordnet"), "word1")
 
 
 def test_tuples_are_ranked_and_a_wrong_one_is_pointed_out(cli, load, monkeypatch):

@@ -1,0 +1,42 @@
+from collections.abc import Sequence
+from itertools import compress
+from typing import Any, NamedTuple, Self
+
+from django.db import models
+
+# A pair counts towards ρ, or is a dropped antonym, or is set aside because the weights were fitted on it.
+COUNTED, DROPPED, FITTED = "", "dropped", "fitted"
+
+
+class Scored(NamedTuple):
+    uid: int
+    word1: str
+    word2: str
+    gold: float
+    score: float | None
+    antonym: str
+    split: str
+    role: str = COUNTED
+
+
+class PairScores(models.Model):
+    """A run's pairs. They have a table of their own, since SQLite reads through a large value to reach the next."""
+
+    run = models.OneToOneField("Run", models.CASCADE, related_name="pair_scores")
+    columns = models.JSONField(help_text="A list for each field of `Scored`")
+
+    @classmethod
+    def of(cls, rows: Sequence[Scored]) -> Self:
+        return cls(columns={name: [row[i] for row in rows] for i, name in enumerate(Scored._fields)})
+
+    def having(self, *roles: str) -> dict[str, list[Any]]:
+        wanted = [role in roles for role in self.columns["role"]]
+        return {name: list(compress(self.columns[name], wanted)) for name in Scored._fields}
+
+
+class ScoreTable(models.Model):
+    """Scores computed elsewhere. A name stands for the latest table that was imported under it."""
+
+    name = models.CharField(max_length=1000)
+    digest = models.CharField(max_length=64)
+    rows = models.JSONField(help_text="[word, word, score] for each")

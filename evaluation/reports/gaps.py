@@ -1,0 +1,44 @@
+"""A run's pairs in order of how far the model is from people."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from evaluation.models import Run, Scored
+from evaluation.models.scores import COUNTED, FITTED
+from evaluation.statistics.ranks import centred_ranks
+
+
+class Gap(NamedTuple):
+    pair: Scored
+    # The model's percentile for the pair less people's; None when the pair was not scored.
+    points: float | None
+
+
+class Gaps:
+    """For a paginator: the widest gap first, then the pairs that were not scored.
+
+    Only the rows of the page become records, since making them all would take most of a large page's time.
+    """
+
+    def __init__(self, run: Run, split: str | None, query: str) -> None:
+        self.columns = columns = run.pair_scores.having(COUNTED, FITTED)
+        self.splits = sorted(set(columns["split"]) - {""})
+        # Curators who mend the pairs that a model gets wrong must not be led to mend the test set.
+        self.split = "dev" if split is None and "dev" in self.splits else split or ""
+        shown = np.array([self.split in ("", own) for own in columns["split"]])
+        gold, model = np.array(columns["gold"], float), np.array(columns["score"], float)
+        scored = shown & np.isfinite(model)
+        self.points = np.full(len(gold), np.nan)
+        self.points[scored] = 50 * (centred_ranks(model[scored]) - centred_ranks(gold[scored])) / max(1, scored.sum())
+        order = np.argsort(-np.abs(self.points), kind="stable")  # NaN sorts last
+        self.order = order[shown[order]].tolist()
+        if query := query.strip().casefold():
+            self.order = [i for i in self.order if query in f"{columns['word1'][i]} {columns['word2'][i]}".casefold()]
+
+    def __len__(self) -> int:
+        return len(self.order)
+
+    def __getitem__(self, page: slice) -> list[Gap]:
+        pairs = {i: Scored(*(column[i] for column in self.columns.values())) for i in self.order[page]}
+        return [Gap(pair, None if pair.score is None else float(self.points[i])) for i, pair in pairs.items()]
