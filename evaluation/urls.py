@@ -1,8 +1,6 @@
 from django.urls import path, register_converter
 from django.urls.converters import StringConverter
 
-from curation.cleanup import api as cleanup_api
-from curation.cleanup import pages as cleanup_pages
 from evaluation.api import analyses as analysis_api
 from evaluation.api import follows as follow_api
 from evaluation.api import runs as run_api
@@ -38,7 +36,6 @@ pages = [
     path("analyses/<int:pk>/", analyses.analysis, name="analysis"),
     path("analyses/<int:pk>/<report_file:name>", analyses.analysis),
     path("analyses/<int:pk>/cancel/", analyses.cancel, name="cancel-analysis"),
-    path("datasets/<str:name>/cleanup/", cleanup_pages.review, name="cleanup"),
 ]
 api = [
     path("runs/", run_api.Runs.as_view()),
@@ -60,5 +57,4 @@ api = [
     path("analyses/<int:pk>/", analysis_api.OneAnalysis.as_view()),
     path("analyses/<int:pk>/cancel/", analysis_api.Cancel.as_view()),
     path("analyses/<int:pk>/files/<str:name>", analysis_api.AnalysisFile.as_view()),
-    path("datasets/<str:name>/cleanup/", cleanup_api.Cleanup.as_view()),
 ]

@@ -7,7 +7,7 @@ from lexicurate import api_docs, views
 # Each has a `urls` module with its `pages` and its `api`.
 PARTS = (
     *("annotations", "curation", "curation.senses", "curation.corpora", "curation.mining", "curation.audit"),
-    *("curation.releases", "evaluation", "evaluation.suggestions", "lexicurate.admin"),
+    *("curation.cleanup", "curation.releases", "evaluation", "evaluation.suggestions", "lexicurate.admin"),
 )
 parts = [import_module(f"{part}.urls") for part in PARTS]
 

@@ -1,9 +1,122 @@
+"""The sense workbench, and the clean-up of a benchmark."""
+
+from itertools import islice
+
 from benchmarks.everything.bench import Bench
+from curation import revisions
+from curation.formats.records import Pair, Sentence
+from curation.models import Revision
+from curation.models.proposals import Batch, Proposal
+from curation.revisions import Change
+from curation.senses import boards, marking, proposals
+
+INVENTORIES = ("senses", "long-senses")
+UNMARKED = 100  # sentences, at the usual size
 
 
 def fill(bench: Bench) -> None:
-    pass
+    for name in INVENTORIES:
+        head = Revision.objects.named(name)
+        last = islice(reversed(revisions.read(head, Sentence).items()), UNMARKED * bench.scale)
+        unmarked = [Change(uid, row, row._replace(start=0, end=0)) for uid, row in last]
+        head = revisions.commit(dataset=head.dataset, changes=unmarked, author=None, message="Take marks away")
+        batch = Batch.objects.create(revision=head, task=proposals.TASK, model="made-up")
+        made_up = (proposal for board in boards.read_all(head).values() for proposal in about(board, batch))
+        Proposal.objects.bulk_create(made_up, batch_size=1000)
+
+
+def about(board: boards.Board, batch: Batch) -> list[Proposal]:
+    """A map, a merge and a misplaced sentence, with no model behind them."""
+    names, rows = list(board.names), list(board.sentences.values())
+    values = {proposals.MAP: {"points": {proposals.card_key(row): [n / 99, 0] for n, row in enumerate(rows)}}}
+    if len(names) > 1 and rows:
+        other = next(name for name in names if name != rows[0].sense)
+        values[proposals.MERGE] = {"senses": names[:2]}
+        values[proposals.MISPLACED] = {"card": proposals.card_key(rows[0]), "from": rows[0].sense, "to": other}
+    subject = Proposal.subject_of(board.lemma, board.pos)
+    return [Proposal(batch=batch, kind=k, subject=subject, value=v, score=len(rows) / 99) for k, v in values.items()]
 
 
 def measure(bench: Bench) -> None:
-    bench.get("/")
+    bench.get("/datasets/simverb/coverage/")
+    for name in INVENTORIES:
+        for section in (work_list, board, unmarked, review, rules):
+            section(bench, name, f"/datasets/{name}/senses/")
+    cleanup(bench, "/datasets/simverb/cleanup/")
+
+
+def work_list(bench: Bench, name: str, page: str) -> None:
+    bench.get(page, f"{page}?benchmark=simverb", f"{page}?benchmark=simverb&q=ak&state=ready&page=99999")
+    bench.get(f"/api/v1{page}words/?least=3", f"/api/v1{page}words/?benchmark=simverb&least=4&size=1000")
+    bench.command("senses", "todo", name, "--words", "simverb")
+
+
+def board(bench: Bench, name: str, page: str) -> None:
+    """`break` has the most senses."""
+    api = f"/api/v1{page}"
+    bench.get(f"{page}board/?lemma=break")
+    draft = bench.request("GET", f"{api}board/?lemma=break").json()
+    lines = "\n".join(f"They broke it {n} times." for n in range(100))
+    bench.request("POST", f"{api}targets/", {"lemma": "break", "pos": "verb", "text": lines})
+    proposal = next(found for found in draft["proposals"] if found["kind"] == proposals.MERGE)
+    bench.request("POST", f"{api}proposals/{proposal['id']}/try/", draft, name=f"{api}proposals/ID/try/")
+    for card in draft["sentences"][:20]:
+        card["sense"] = draft["senses"][-1]["sense"]
+    bench.request("PUT", f"{api}board/", draft)
+    bench.command("senses", "show", name, "break")
+    bench.command("senses", "merge", name, "run", "1", "2")
+
+
+def unmarked(bench: Bench, name: str, page: str) -> None:
+    bench.get(f"{page}unmarked/", f"{page}unmarked/?q=the&page=99999")
+    head = Revision.objects.named(name)
+    marks = {"seen": head.number}
+    for row in marking.unmarked(head)[:50]:
+        word = next(piece for piece in marking.pieces(row.sentence) if piece.is_word)
+        marks[f"row{row.uid}"] = f"{word.start}-{word.end}"
+    bench.request("POST", f"{page}unmarked/", marks)
+
+
+def review(bench: Bench, name: str, page: str) -> None:
+    api = f"/api/v1{page}proposals/"
+    bench.get(f"{page}proposals/", f"{page}proposals/?page=99999", f"{page}proposals/?q=ak&kind=merge", api)
+    bench.command("senses", "proposals", name)
+    merges = proposals.search(Revision.objects.named(name), kind=proposals.MERGE)
+    for action in ("accept", "dismiss"):
+        bench.request("POST", f"{page}proposals/", {action: merges.first().pk}, name=f"{page}proposals/, {action}")
+        bench.request("POST", f"{api}{merges.first().pk}/{action}/", name=f"{api}ID/{action}/")
+        bench.command("senses", action, name, merges.first().pk, name=f"senses {action} {name} ID")
+
+
+def rules(bench: Bench, name: str, page: str) -> None:
+    page, seen = f"{page}rules/", Revision.objects.named(name)
+    chosen = f"{page}?most=6&least=2&merge=on&wordnet=on&proposed=on"
+    bench.get(page, chosen)
+    bench.work()
+    bench.get(f"{chosen}&page=99999", f"{chosen}&q=ak&action=changed")
+    bench.get(f"/api/v1{page}?wordnet=false", f"/api/v1{page}", f"/api/v1{page}?page=2")
+    bench.command("senses", "rules", name)
+    bench.request("POST", f"/api/v1{page}", {"revision": seen.number})
+    bench.request("POST", chosen, {"seen": undo(seen).number})
+    bench.work()
+    undo(seen)
+
+
+def cleanup(bench: Bench, page: str) -> None:
+    before = Revision.objects.named("simverb")
+    pairs = islice(revisions.read(before, Pair).items(), 0, None, 10)
+    capitals = [Change(uid, row, row._replace(word1=row.word1.upper())) for uid, row in pairs]
+    seen = revisions.commit(dataset=before.dataset, changes=capitals, author=None, message="Give it work")
+    bench.get(page)
+    bench.work()
+    bench.get(f"{page}?page=99999", f"{page}?q=ak&action=changed")
+    bench.request("POST", f"/api/v1{page}", {})
+    bench.command("cleanup", "simverb")
+    bench.request("POST", f"/api/v1{page}", {"apply": seen.number}, name=f"/api/v1{page}, apply")
+    bench.request("POST", page, {"revision": undo(seen).number})
+    bench.work()
+
+
+def undo(to: Revision) -> Revision:
+    """Leave a dataset as the other parts expect it."""
+    return revisions.revert(to=Revision.objects.named(str(to)), author=None)

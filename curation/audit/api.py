@@ -7,9 +7,8 @@ from rest_framework.response import Response
 
 from curation.api.datasets import REVISION, DatasetEndpoint, RevisionSerializer
 from curation.api.endpoint import query
-from curation.audit import audits
+from curation.audit import audits, merging
 from curation.audit.faults import CODES
-from curation.audit.pages import matching
 from curation.models.audits import Finding
 
 
@@ -18,7 +17,7 @@ class FindingSerializer(serializers.ModelSerializer[Finding]):
 
     class Meta:
         model = Finding
-        fields = ["id", *audits.FIELDS[1:]]
+        fields = ["id", *audits.FIELDS]
 
 
 class AcceptSerializer(serializers.Serializer[Any]):
@@ -46,7 +45,7 @@ class Findings(DatasetEndpoint):
         audit = audits.stored_audit(self.revision(), again=True)
         if audit.counts is None and audit.job:
             return Response({"state": audit.job.state}, status=202)
-        return self.many(matching(audit, self.parameter("q"), self.parameter("code")))
+        return self.many(audits.matching(audit, self.parameter("q"), self.parameter("code")))
 
     @extend_schema(request=AcceptSerializer, responses={201: RevisionSerializer})
     def post(self, request: Request, name: str) -> Response:
@@ -61,4 +60,4 @@ class Merge(DatasetEndpoint):
     @extend_schema(request=MergeSerializer, responses={201: RevisionSerializer})
     def post(self, request: Request, name: str) -> Response:
         """Merge two tags or two relata, as a revision."""
-        return self.one(audits.merge(dataset=name, author=self.user, **self.given(MergeSerializer)), 201)
+        return self.one(merging.merge(seen=merging.head_of(name), author=self.user, **self.given(MergeSerializer)), 201)

@@ -1,52 +1,63 @@
-"""Auditing a revision, accepting fixes, and merging tags or relata."""
+"""Auditing a revision, and accepting fixes."""
 
-from collections import Counter
-from collections.abc import Collection
+from collections import Counter, defaultdict
+from collections.abc import Collection, Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db.models import Q, QuerySet
 
-from curation import jobs, revisions
+from curation import derived, jobs, revisions
 from curation.audit.checks import find_faults
-from curation.audit.draft import Draft
+from curation.audit.draft import Draft, Repair
 from curation.audit.faults import CODES, Fault
-from curation.database import insert_rows
+from curation.database import chunks, containing
 from curation.errors import Conflict, UserError
-from curation.formats import cells
-from curation.formats.evalution import relata_of
-from curation.formats.records import RELATION_SET, Relatum, Tuple
-from curation.models import Dataset, Job, Revision, User
+from curation.models import FACTS, Dataset, Revision, User
 from curation.models.audits import Audit, Finding
 
-FIELDS = ("key", "code", "subject", "message", "fix", "rows")
+FIELDS = ("code", "subject", "message", "fix", "rows")
 AT_ONCE = 10_000  # rows that a request audits itself. More go to a worker.
 
 
-def as_dict(finding: Fault | Finding) -> dict[str, Any]:
-    return {"id" if name == "key" else name: getattr(finding, name) for name in FIELDS}
+def as_dict(fault: Fault) -> dict[str, Any]:
+    return {"id": fault.key, **{name: getattr(fault, name) for name in FIELDS}}
 
 
 def stored_audit(revision: Revision, again: bool = False) -> Audit:
-    """The revision's audit, which is done, or has a job. With `again`, a job that failed is replaced."""
-    audit = Audit.objects.select_related("job").get_or_create(revision=revision)[0]
-    if audit.counts is None and revision.rows <= AT_ONCE:
-        perform_job(audit.pk, lambda done, total: None)
-    elif audit.counts is None and (not audit.job or (again and audit.job.state == Job.State.FAILED)):
-        Audit.objects.filter(pk=audit.pk).update(job=jobs.queue(perform_job, audit.pk))
-    return Audit.objects.select_related("job").get(pk=audit.pk)
+    """The revision's audit, which is done, or has a job."""
+    audit, _ = Audit.objects.get_or_create(revision=revision)
+    return derived.done_or_queued(audit, perform_job, at_once=revision.rows <= AT_ONCE, again=again)
 
 
 def perform_job(audit_id: int, progress: jobs.Progress) -> None:
-    revision = Audit.objects.get(pk=audit_id).revision
-    draft = Draft(revision)
-    progress(1, 2)
-    faults = find_faults(draft)
-    with transaction.atomic():
-        if Audit.objects.filter(pk=audit_id, counts__isnull=True).update(counts=Counter(f.code for f in faults)):
-            insert_rows(Finding, ["audit", *FIELDS], [(audit_id, *as_dict(fault).values()) for fault in faults])
-    # Accepting fixes one by one would otherwise keep a copy of the findings for each.
-    older = Audit.objects.filter(revision__dataset=revision.dataset, counts__isnull=False).order_by("-pk")
-    Audit.objects.filter(pk__in=list(older.values_list("pk", flat=True)[5:])).exclude(pk=audit_id).delete()
+    audit = Audit.objects.get(pk=audit_id)
+    faults = find_faults(audit.revision)
+    progress(1, 1)
+    rows = [(audit_id, fault.key, *fault) for fault in faults]
+    derived.complete(audit, Counter(fault.code for fault in faults), Finding, ["audit", "key", *Fault._fields], rows)
+
+
+def matching(audit: Audit, query: str, code: str) -> QuerySet[Finding]:
+    found = containing(audit.findings.defer("repair").order_by("pk"), query, ("subject", "message"))
+    return found.filter(code=code) if code else found
+
+
+def stored_faults(revision: Revision, chosen: Collection[str]) -> list[Fault] | None:
+    """Those with these ids or codes, or None if the revision has no stored audit."""
+    if not (audit := Audit.objects.filter(revision=revision, counts__isnull=False).first()):
+        return None
+    found = {}
+    for names in chunks(list(chosen)):
+        for row in audit.findings.filter(Q(key__in=names) | Q(code__in=names)):
+            found[row.pk] = Fault(row.code, row.subject, row.message, row.fix, Repair(*row.repair), row.rows)
+    return [found[pk] for pk in sorted(found)]
+
+
+def rows_to_read(seen: Revision, chosen: Collection[str]) -> int:
+    """In order to accept these fixes."""
+    head = seen.dataset.revision()
+    faults = stored_faults(head, chosen)
+    return head.rows if faults is None else sum(len(fault.repair.uids) for fault in faults)
 
 
 def accept(*, seen: Revision, chosen: Collection[str], author: User | None, message: str = "") -> Revision:
@@ -59,45 +70,31 @@ def accept(*, seen: Revision, chosen: Collection[str], author: User | None, mess
         raise UserError("Choose at least one finding to fix.")
     if head != seen and chosen.intersection(CODES):
         raise Conflict(f"{head.dataset} has changed since revision {seen.number}. Audit it again.")
-    draft = Draft(head)
-    faults = [fault for fault in find_faults(draft) if fault.code in chosen or fault.key in chosen]
+    if (faults := stored_faults(head, chosen)) is None:
+        faults = [fault for fault in find_faults(head) if fault.code in chosen or fault.key in chosen]
     if gone := chosen - {name for fault in faults for name in (fault.code, fault.key)}:
         raise Conflict(f"{head} has no finding “{min(gone)[:40]}”, so nothing was changed. Audit it again.")
+    draft = draft_for(head, [fault.repair for fault in faults])
     for fault in faults:
-        fault.repair(draft)
-    counts = ", ".join(f"{n:,} {code}" for code, n in Counter(fault.code for fault in faults).items())
-    said = f"Fix {counts}" if faults[1:] else f"Fix {faults[0].code} {faults[0].subject}: {faults[0].fix}"[:500]
+        draft.make(fault.repair)
+    message = message or reason(faults)
     return revisions.commit(
-        dataset=head.dataset, changes=draft.changes(), author=author, message=message or said, source="audit"
+        dataset=head.dataset, changes=draft.changes(), author=author, message=message, source="audit"
     )
 
 
-def merge(*, dataset: str, what: str, old: str, new: str, author: User | None, message: str = "") -> Revision:
-    """Make the tag, or the relatum, `old` into `new`."""
-    head = Revision.objects.named(Dataset.objects.named(dataset).name, RELATION_SET)
-    try:
-        old, new = cells.word(old), cells.word(new)
-    except ValueError as error:
-        raise UserError(f"One of the two {what} {error}.") from None
-    if old == new:
-        raise UserError(f"Name two different {what}.")
-    draft = Draft(head)
-    {"tags": merge_tags, "relata": merge_relata}[what](draft, old, new)
-    message = message or f"Merge the {what} “{old}” and “{new}” as “{new}”"
-    return revisions.commit(dataset=head.dataset, changes=draft.changes(), author=author, message=message)
+def draft_for(revision: Revision, repairs: Sequence[Repair]) -> Draft:
+    wanted: dict[type, set[int]] = defaultdict(set)
+    for repair in repairs:
+        wanted[repair.kind].update(repair.uids)
+    rows: dict[type, dict[int, Any]] = {kind: {} for kind in wanted}
+    for kind, uids in wanted.items():
+        for chunk in chunks(sorted(uids)):
+            rows[kind] |= FACTS[kind].objects.at(revision).filter(uid__in=chunk).records()
+    return Draft(rows)
 
 
-def merge_tags(draft: Draft, old: str, new: str) -> None:
-    if "," in new or "/" in new:
-        raise UserError("A tag has no comma or slash.")
-    for kind, rows in draft.stored.items():
-        draft.replace_tag(kind, old, [new], [uid for uid, row in rows.items() if any(t[0] == old for t in row.tags)])
-    if not draft.changes():
-        raise UserError(f"Nothing has the tag “{old}”.")
-
-
-def merge_relata(draft: Draft, old: str, new: str) -> None:
-    words = relata_of(draft.stored[Tuple].values()) | {row.word for row in draft.stored[Relatum].values()}
-    if unknown := [word for word in (old, new) if word not in words]:
-        raise UserError(f"There is no relatum “{unknown[0]}”.")
-    draft.merge_relata(old, new)
+def reason(faults: Sequence[Fault]) -> str:
+    if len(faults) == 1:
+        return f"Fix {faults[0].code} {faults[0].subject}: {faults[0].fix}"[:500]
+    return "Fix " + ", ".join(f"{n:,} {code}" for code, n in Counter(fault.code for fault in faults).items())

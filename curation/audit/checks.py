@@ -1,24 +1,25 @@
 """The checks of each kind of dataset."""
 
 from collections.abc import Iterator
-from functools import partial
 
+from curation import revisions
 from curation.audit import relation_checks
-from curation.audit.draft import Draft
+from curation.audit.draft import Draft, Repair
 from curation.audit.faults import CODES, LEAST_VOTES, Fault, repeated
 from curation.formats.cells import normal
-from curation.formats.records import Pair, Sense, Sentence, Tuple, pos_of_each
+from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET, Pair, Sense, Sentence, pos_of_each
+from curation.models import FACTS, Revision
 
 
-def find_faults(draft: Draft) -> list[Fault]:
-    check = relation_checks.check if Tuple in draft.stored else benchmark if Pair in draft.stored else inventory
-    return sorted(check(draft), key=lambda fault: CODES.index(fault.code))
+def find_faults(revision: Revision) -> list[Fault]:
+    check = {RELATION_SET: relation_checks.check, BENCHMARK: benchmark, INVENTORY: inventory}[revision.dataset.kind]
+    return sorted(check(revision), key=lambda fault: CODES.index(fault.code))
 
 
-def benchmark(draft: Draft) -> Iterator[Fault]:
-    pairs = draft.stored[Pair]
+def benchmark(revision: Revision) -> Iterator[Fault]:
+    pairs = revisions.read(revision, Pair)
     for uid, pair in pairs.items():
-        subject, remove = "/".join(pair.key), partial(Draft.remove, kind=Pair, uid=uid)
+        subject, remove = "/".join(pair.key), Repair.of(Draft.remove, Pair, uid)
         if normal(pair.word1) == normal(pair.word2) and "/" not in pair.pos:
             yield Fault("self-relation", subject, "Every model gives this pair its top score.", "Remove it.", remove)
         if 0 < len(pair.ratings) < LEAST_VOTES:
@@ -30,7 +31,7 @@ def benchmark(draft: Draft) -> Iterator[Fault]:
         copies = ", ".join(describe(pairs[uid]) for uid in uids[:5])
         message, fix = f"It is there {len(uids)} times: {copies}.", "Keep the first of these, with the mean score."
         subject = "/".join(pairs[uids[0]].key)
-        yield Fault("duplicate-pair", subject, message, fix, partial(pool, uids=uids), len(uids))
+        yield Fault("duplicate-pair", subject, message, fix, Repair.of(Draft.pool, Pair, *uids), len(uids))
 
 
 def unordered(pair: Pair) -> frozenset[tuple[str, str]]:
@@ -42,14 +43,10 @@ def describe(pair: Pair) -> str:
     return f"{pair.word1}/{pair.word2} ({notes})"
 
 
-def pool(draft: Draft, uids: list[int]) -> None:
-    draft.pool_pairs(*uids)
-
-
-def inventory(draft: Draft) -> Iterator[Fault]:
-    used = {row.sense_key for row in draft.stored[Sentence].values()}
-    for uid, sense in draft.stored[Sense].items():
+def inventory(revision: Revision) -> Iterator[Fault]:
+    used = set(FACTS[Sentence].objects.at(revision).order_by().values_list("lemma", "pos", "sense"))
+    for uid, sense in revisions.read(revision, Sense).items():
         if sense.key not in used:
-            message = "It has no sentence" + f": “{sense.definition}”" * bool(sense.definition) + "."
-            remove = partial(Draft.remove, kind=Sense, uid=uid)
+            message = f"It has no sentence: “{sense.definition}”." if sense.definition else "It has no sentence."
+            remove = Repair.of(Draft.remove, Sense, uid)
             yield Fault("empty-sense", " ".join(filter(None, sense.key)), message, "Remove the sense.", remove)

@@ -5,12 +5,23 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Mapping
 from typing import Any, NamedTuple
 
-from curation.audit.draft import Draft
+from curation.audit.draft import Repair
 
 CODES = (
-    *("unknown-tag", "repeated-tag", "missing-relatum", "unused-relatum", "self-relation", "duplicate-tuple"),
-    *("inverted-duplicate", "contradiction", "incompatible", "cycle", "few-votes", "broken-sentence"),
-    *("duplicate-pair", "empty-sense"),
+    "unknown-tag",
+    "repeated-tag",
+    "missing-relatum",
+    "unused-relatum",
+    "self-relation",
+    "duplicate-tuple",
+    "inverted-duplicate",
+    "contradiction",
+    "incompatible",
+    "cycle",
+    "few-votes",
+    "broken-sentence",
+    "duplicate-pair",
+    "empty-sense",
 )
 LEAST_VOTES = 3  # fewer decide nothing: see `verdict`
 
@@ -20,7 +31,7 @@ class Fault(NamedTuple):
     subject: str
     message: str
     fix: str
-    repair: Callable[[Draft], None]
+    repair: Repair
     rows: int = 1
 
     @property

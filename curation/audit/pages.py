@@ -3,31 +3,23 @@
 from functools import partial
 
 from django import forms
-from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import redirect, render
+from django.shortcuts import render
+from django.urls import reverse
 
-from curation.audit import audits
+from curation.audit import audits, merging
 from curation.audit.faults import CODES
-from curation.database import containing
-from curation.filters import tally
-from curation.models import Dataset, Revision, Role
-from curation.models.audits import Audit, Finding
+from curation.models import Dataset, Role
+from curation.pages import overhauls
 from curation.pages.base import Request, form_page, page, paged
 from curation.pages.datasets import chosen_revision
-
-
-def matching(audit: Audit, query: str, code: str) -> QuerySet[Finding]:
-    found = containing(audit.findings.order_by("pk"), query, ("subject", "message"))
-    return found.filter(code=code) if code else found
 
 
 @page(Role.RESEARCHER)
 def findings(request: Request, name: str) -> HttpResponse:
     revision = chosen_revision(request, name)
     audit = audits.stored_audit(revision, again="again" in request.GET)
-    counts = {code: audit.counts[code] for code in CODES if code in (audit.counts or ())}  # type: ignore[index]
+    counts = dict(sorted((audit.counts or {}).items(), key=lambda item: CODES.index(item[0])))
     code = request.GET.get("code", "")
     context = {
         "revision": revision,
@@ -38,21 +30,17 @@ def findings(request: Request, name: str) -> HttpResponse:
         "total": sum(counts.values()),
         "code": code if code in counts and not request.GET.get("q") else "",
         "filters": {"code": counts},
-        "page": paged(request, matching(audit, request.GET.get("q", ""), code)),
+        "page": paged(request, audits.matching(audit, request.GET.get("q", ""), code)),
     }
     return render(request, "audit/findings.html", context)
-
-
-def announce(request: Request, made: Revision) -> HttpResponse:
-    messages.success(request, f"Revision {made.number} ({tally(made)}): {made.message}")
-    return redirect("audit", made.dataset.name)
 
 
 @page(Role.RESEARCHER, "POST")
 def accept(request: Request, name: str) -> HttpResponse:
     seen = Dataset.objects.named(name).revision(request.POST.get("revision"))
     chosen = request.POST.getlist("only") or request.POST.getlist("finding")
-    return announce(request, audits.accept(seen=seen, chosen=chosen, author=request.user))
+    rows, back = audits.rows_to_read(seen, chosen), reverse("audit", args=[name])
+    return overhauls.revise(request, audits.accept, seen=seen, rows=rows, back=back, chosen=chosen)
 
 
 class MergeForm(forms.Form):
@@ -64,8 +52,12 @@ class MergeForm(forms.Form):
 
 @page(Role.RESEARCHER, "GET POST")
 def merge(request: Request, name: str) -> HttpResponseBase:
-    def save(form: MergeForm) -> HttpResponse:
-        return announce(request, audits.merge(dataset=name, author=request.user, **form.cleaned_data))
+    head = merging.head_of(name)
 
-    make = partial(MergeForm, initial=request.GET.dict())
-    return form_page(request, make, save, title=f"Merge in {Dataset.objects.named(name)}", submit="Merge")
+    def save(form: MergeForm) -> HttpResponse:
+        given, back = form.cleaned_data, reverse("audit", args=[name])
+        concerned = merging.concerned(head, given["what"], given["old"], given["new"])
+        rows = sum(found[: overhauls.AT_ONCE + 1].count() for found in concerned.values())
+        return overhauls.revise(request, merging.merge, seen=head, rows=rows, back=back, **given)
+
+    return form_page(request, partial(MergeForm, initial=request.GET.dict()), save, "audit/merge.html", revision=head)

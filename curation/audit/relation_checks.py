@@ -3,14 +3,16 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from functools import partial
 from typing import Any
 
-from curation.audit.draft import Draft
+from curation import revisions
+from curation.audit.draft import Draft, Repair
 from curation.audit.faults import LEAST_VOTES, Fault, repeated
 from curation.formats import tags
 from curation.formats.evalution import joined, relata_of
 from curation.formats.records import ACCEPTED, REJECTED, RELATIONS, SYMMETRIC, UNRATED, Relatum, Tuple, fill_template
+from curation.formats.tuple_traits import mean_vote
+from curation.models import Revision
 
 Tuples = dict[int, Tuple]
 ACYCLIC = ("IsA", "PartOf")
@@ -20,12 +22,13 @@ RIVALS = {
     "IsA": ("Antonym", "incompatible"),
     "PartOf": ("HasA", "incompatible"),
 }
+TEMPLATES = {name: "".join(piece for piece, _ in fill_template(text, "{0}", "{1}")) for name, text in RELATIONS.items()}
 # Capitals after a small letter, as a careless search and replace leaves them.
 OVERWRITTEN = re.compile(r"(?<=[a-z])[A-Z]{3,}|[A-Z]{3,}(?=[a-z]{2})")
 
 
-def check(draft: Draft) -> Iterator[Fault]:
-    every, relata = draft.stored[Tuple], draft.stored[Relatum]
+def check(revision: Revision) -> Iterator[Fault]:
+    every, relata = revisions.read(revision, Tuple), revisions.read(revision, Relatum)
     tuples = {uid: row for uid, row in every.items() if row.status != REJECTED}
     yield from bad_tags(Tuple, tuples)
     yield from bad_tags(Relatum, relata)
@@ -38,19 +41,22 @@ def say(row: Tuple) -> str:
     return " ".join(row.key)
 
 
-def support(row: Tuple) -> tuple[float, int]:
-    voters = sum(row.votes)
-    return (sum(n * value for value, n in enumerate(row.votes, 1)) / voters if voters else 0, voters)
-
-
 def strongest_first(tuples: Tuples, uids: list[int]) -> list[int]:
     """Accepted before unrated, then by mean vote, then by voters, then oldest first."""
-    return sorted(uids, key=lambda uid: (tuples[uid].status == ACCEPTED, support(tuples[uid]), -uid), reverse=True)
+
+    def strength(uid: int) -> tuple[bool, float, int, int]:
+        return tuples[uid].status == ACCEPTED, mean_vote(tuples[uid]), sum(tuples[uid].votes), -uid
+
+    return sorted(uids, key=strength, reverse=True)
 
 
-def dropping(code: str, subject: str, message: str, tuples: Tuples, uid: int) -> Fault:
-    verb = "Remove" if tuples[uid].status == UNRATED else "Reject"
-    return Fault(code, subject, message, f"{verb} “{say(tuples[uid])}”.", partial(Draft.drop_tuple, uid=uid))
+def dropping(code: str, subject: str, message: str, tuples: Tuples, uid: int, rows: int = 1) -> Fault:
+    """A rated tuple stays as rejected, with its votes."""
+    if tuples[uid].status == UNRATED:
+        verb, repair = "Remove", Repair.of(Draft.remove, Tuple, uid)
+    else:
+        verb, repair = "Reject", Repair.of(Draft.edit, Tuple, uid, status=REJECTED)
+    return Fault(code, subject, message, f"{verb} “{say(tuples[uid])}”.", repair, rows)
 
 
 def bad_tags(kind: type, rows: Tuples | dict[int, Relatum]) -> Iterator[Fault]:
@@ -67,11 +73,11 @@ def bad_tags(kind: type, rows: Tuples | dict[int, Relatum]) -> Iterator[Fault]:
         meant = tags.likely(tag, known)
         message = f"It is no {what} tag, and is on {len(uids):,} {several if uids[1:] else one}."
         fix = f"Replace it with {' and '.join(meant)}." if meant else "Remove the tag."
-        repair = partial(Draft.replace_tag, kind=kind, old=tag, new=meant, uids=uids)
+        repair = Repair.of(Draft.replace_tag, kind, *uids, old=tag, new=meant)
         yield Fault("unknown-tag", tag, message, fix, repair, len(uids))
     for tag, uids in sorted(twice.items()):
         message = f"It is listed more than once on {len(uids):,} {several if uids[1:] else one}."
-        repair = partial(Draft.replace_tag, kind=kind, old=tag, new=[tag], uids=uids)
+        repair = Repair.of(Draft.replace_tag, kind, *uids, old=tag, new=[tag])
         yield Fault("repeated-tag", tag, message, "Keep its highest count.", repair, len(uids))
 
 
@@ -82,14 +88,14 @@ def unmatched_relata(used: set[str], relata: dict[int, Relatum]) -> Iterator[Fau
     for uid, row in relata.items():
         if row.word in used:
             continue
-        fix, repair = "Remove its row.", partial(Draft.remove, kind=Relatum, uid=uid)
+        fix, repair = "Remove its row.", Repair.of(Draft.remove, Relatum, uid)
         if (meant := by_case.get(row.word.casefold()) or overwritten(row.word, missing)) and meant not in mended:
             fix = f"Rename the row of “{row.word}” to “{meant}”."
-            repair = partial(Draft.edit, kind=Relatum, uid=uid, **respelt(row, meant))
+            repair = Repair.of(Draft.edit, Relatum, uid, **respelt(row, meant))
             mended[meant] = fix, repair
         yield Fault("unused-relatum", row.word, "It is in no tuple.", fix, repair)
     for word in missing:
-        fix, repair = mended.get(word) or ("Add its row.", partial(Draft.add, row=Relatum(word)))
+        fix, repair = mended.get(word) or ("Add its row.", Repair.of(Draft.add, Relatum, word=word))
         yield Fault("missing-relatum", word, "It is in a tuple, but has no row among the relata.", fix, repair)
 
 
@@ -117,11 +123,8 @@ def self_relations(tuples: Tuples) -> Iterator[Fault]:
 def duplicates(tuples: Tuples) -> Iterator[Fault]:
     for uids in repeated(tuples, lambda row: row.key):
         message, fix = f"The tuple is there {len(uids)} times.", "Keep one, with the votes and tags of all."
-        yield Fault("duplicate-tuple", say(tuples[uids[0]]), message, fix, partial(pool, uids=uids), len(uids))
-
-
-def pool(draft: Draft, uids: list[int]) -> None:
-    draft.pool_tuples(*uids)
+        repair = Repair.of(Draft.pool, Tuple, *uids)
+        yield Fault("duplicate-tuple", say(tuples[uids[0]]), message, fix, repair, len(uids))
 
 
 def conflicts(tuples: Tuples) -> Iterator[Fault]:
@@ -133,7 +136,7 @@ def conflicts(tuples: Tuples) -> Iterator[Fault]:
             yield clash("inverted-duplicate", "It is also there as", tuples, uid, other)
         if relation in RIVALS:
             rival, code = RIVALS[relation]
-            keys = [(first, rival, second), *[(second, rival, first)] * (rival in SYMMETRIC)]
+            keys = [(first, rival, second), (second, rival, first)] if rival in SYMMETRIC else [(first, rival, second)]
             for other in filter(None, map(index.get, keys)):
                 yield clash(code, "It cannot hold beside", tuples, uid, other)
     for relation in ACYCLIC:
@@ -141,11 +144,10 @@ def conflicts(tuples: Tuples) -> Iterator[Fault]:
 
 
 def clash(code: str, how: str, tuples: Tuples, uid: int, other: int) -> Fault:
-    means = [support(tuples[one])[0] for one in (uid, other)]
-    message = f"{how} “{say(tuples[other])}”." + f" Their mean votes are {means[0]:.1f} and {means[1]:.1f}." * all(
-        means
-    )
-    return dropping(code, say(tuples[uid]), message, tuples, strongest_first(tuples, [uid, other])[-1])._replace(rows=2)
+    message = f"{how} “{say(tuples[other])}”."
+    if all(means := [mean_vote(tuples[uid]), mean_vote(tuples[other])]):
+        message += f" Their mean votes are {means[0]:.1f} and {means[1]:.1f}."
+    return dropping(code, say(tuples[uid]), message, tuples, strongest_first(tuples, [uid, other])[-1], rows=2)
 
 
 def cycles(tuples: Tuples, uids: list[int]) -> Iterator[Fault]:
@@ -171,7 +173,7 @@ def cycles(tuples: Tuples, uids: list[int]) -> Iterator[Fault]:
         else:
             shown = " → ".join(path if len(path) <= 12 else [*path[:6], "…", *path[-5:]])
             message = f"It closes a cycle: {shown}."
-            yield dropping("cycle", say(tuples[uid]), message, tuples, uid)._replace(rows=len(path) - 1)
+            yield dropping("cycle", say(tuples[uid]), message, tuples, uid, rows=len(path) - 1)
 
 
 def few_votes(tuples: Tuples) -> Iterator[Fault]:
@@ -181,7 +183,7 @@ def few_votes(tuples: Tuples) -> Iterator[Fault]:
         if (voters := sum(row.votes)) < LEAST_VOTES and (voters or row.status == ACCEPTED):
             message = f"It is {row.status}, with {voters} of the {LEAST_VOTES} votes that a verdict needs."
             if row.status == ACCEPTED:
-                repair = partial(Draft.edit, kind=Tuple, uid=uid, status=UNRATED)
+                repair = Repair.of(Draft.edit, Tuple, uid, status=UNRATED)
                 yield Fault("few-votes", say(row), message, "Mark it unrated, for a campaign to rate.", repair)
             else:
                 yield dropping("few-votes", say(row), f"{message} A campaign can add to them.", tuples, uid)
@@ -192,8 +194,8 @@ def broken_sentences(tuples: Tuples) -> Iterator[Fault]:
         if row.relation in RELATIONS and (sentence := row.sentence.strip()):
             # A sentence spells a multiword relatum with spaces or with underscores.
             words = [word if word in sentence else joined(word) for word in (row.relatum1, row.relatum2)]
-            whole = "".join(piece for piece, _ in fill_template(RELATIONS[row.relation], *words))
+            whole = TEMPLATES[row.relation].format(*words)
             if sentence != whole and sentence in whole:
-                repair = partial(Draft.edit, kind=Tuple, uid=uid, sentence=whole)
+                repair = Repair.of(Draft.edit, Tuple, uid, sentence=whole)
                 message = f"Its sentence lacks a part: “{sentence}”."
                 yield Fault("broken-sentence", say(row), message, f"Write “{whole}”.", repair)

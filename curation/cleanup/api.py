@@ -29,7 +29,7 @@ class Cleanup(Endpoint):
         reviewed = given.pop("apply", None)
         revision = Dataset.objects.named(name).revision(reviewed)
         if reviewed is not None:
-            return Response({"revision": revising.apply(revision, author=self.user, **given).number}, status=201)
+            return Response({"revision": revising.apply(seen=revision, author=self.user, **given).number}, status=201)
         changes = revising.propose(revision, **given)
         listed = [change.as_dict() for change in changes]
         return Response({"revision": revision.number, **revisions.tally(changes), "changes": listed})

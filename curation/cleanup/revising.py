@@ -1,14 +1,18 @@
 """Working out a benchmark's clean-up, and storing it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from functools import cache
+from typing import Any
 
-from curation import revisions
+from curation import previews, revisions
 from curation.cleanup import words
 from curation.errors import Conflict, UserError
 from curation.formats import cells
 from curation.formats.inflections import is_english
 from curation.formats.records import BENCHMARK, Pair, pos_of_each
+from curation.jobs import Progress
 from curation.models import Revision, User
+from curation.models.previews import Preview
 from curation.revisions import Change
 
 STEPS = {
@@ -24,23 +28,27 @@ def default_steps(revision: Revision) -> list[str]:
     return list(STEPS if is_english(revision.dataset.language) else ANY_LANGUAGE)
 
 
+def checked_steps(revision: Revision, steps: Collection[str]) -> list[str]:
+    """In their order. None stands for all that suit the language."""
+    if revision.dataset.kind != BENCHMARK:
+        kind = revision.dataset.get_kind_display()
+        raise UserError(f"{revision.dataset} is a {kind}. Only a benchmark is cleaned up.")
+    offered = default_steps(revision)
+    if wrong := set(steps) - set(offered):
+        raise UserError(f"“{min(wrong)}” is not a step for this language. Choose from: {', '.join(offered)}.")
+    return [step for step in offered if step in steps] or offered
+
+
 def propose(
     revision: Revision, *, steps: Collection[str] = (), keep: Collection[str] = (), pos: str = ""
 ) -> list[Change]:
     """`keep` holds words to leave as they are. `pos` is taken for the pairs that give no part of speech."""
-    if revision.dataset.kind != BENCHMARK:
-        raise UserError(
-            f"{revision.dataset} is a {revision.dataset.get_kind_display()}. Only a benchmark is cleaned up."
-        )
-    steps, kept = steps or default_steps(revision), {word.casefold() for word in keep}
-    if wrong := set(steps) - set(default_steps(revision)):
-        raise UserError(
-            f"“{min(wrong)}” is not a step for this language. Choose from: {', '.join(default_steps(revision))}."
-        )
+    steps, kept = checked_steps(revision, steps), {word.casefold() for word in keep}
     pairs = revisions.read(revision, Pair)
     terms = {word for pair in pairs.values() for word in pair.key}
     capitals_tell = 2 * sum(term == term.lower() for term in terms) > len(terms)
 
+    @cache
     def cleaned(term: str, its_pos: str) -> str | None:
         if term.casefold() in kept:
             return term
@@ -60,13 +68,22 @@ def propose(
     return changes
 
 
-def apply(
-    seen: Revision, *, author: User | None, steps: Collection[str] = (), keep: Collection[str] = (), pos: str = ""
-) -> Revision:
+def preview_job(preview_id: int, progress: Progress) -> None:
+    preview = Preview.objects.get(pk=preview_id)
+    previews.complete(preview, propose(preview.revision, **preview.options), {})
+
+
+def apply(*, seen: Revision, author: User | None, message: str = "", **choices: Any) -> Revision:
     """Store the clean-up of `seen`, the revision that was reviewed, which must still be the latest."""
+    return store(seen, propose(seen, **choices), choices.get("steps", ()), author, message)
+
+
+def store(
+    seen: Revision, changes: Sequence[Change], steps: Collection[str], author: User | None, message: str = ""
+) -> Revision:
     if seen.number != seen.dataset.head:
         raise Conflict(f"{seen.dataset} has changed since revision {seen.number}. Review the clean-up again.")
-    if not (changes := propose(seen, steps=steps, keep=keep, pos=pos)):
+    if not changes:
         raise UserError(f"The clean-up changes nothing in {seen}.")
-    message = f"Clean up: {', '.join(label for step, label in STEPS.items() if step in (steps or default_steps(seen)))}"
+    message = message or f"Clean up: {', '.join(STEPS[step] for step in checked_steps(seen, steps))}"
     return revisions.commit(dataset=seen.dataset, changes=changes, author=author, message=message)

@@ -6,7 +6,7 @@ from django.db import models
 from django.urls import reverse
 
 from curation.errors import NotFound
-from curation.models import audits, mining  # noqa: F401 (so that Django finds their models)
+from curation.models import audits, mining, previews  # noqa: F401 (so that Django finds their models)
 from curation.models.datasets import Dataset, Revision
 from curation.models.jobs import Job
 from curation.models.people import User

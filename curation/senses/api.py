@@ -5,6 +5,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from curation import previews
 from curation.api.datasets import REVISION, ChangeSerializer, ReasonSerializer, RevisionSerializer
 from curation.api.endpoint import Endpoint, query
 from curation.formats.records import BENCHMARK
@@ -194,15 +195,16 @@ class PaperRules(InventoryEndpoint):
     def get(self, request: Request, name: str) -> Response:
         """Preview the paper's rules: the changes, with the `revision` that they start from and their `counts`."""
         seen = self.revision()
-        found = rules.preview(seen, rules.Rules(**self.asked(RulesSerializer)))
-        response = self.many(found.changes)
-        response.data.update(revision=seen.number, counts=found.as_dict())
+        options = rules.preview_options(seen, rules.Rules(**self.asked(RulesSerializer)))
+        found = previews.stored(seen, rules.preview_job, options, at_once=True)
+        changes = previews.as_changes(found, self.paginate_queryset(previews.matching(found)) or [])
+        response = self.get_paginated_response(ChangeSerializer(changes, many=True).data)
+        response.data.update(revision=seen.number, counts={name: found.counts[name] for name in rules.COUNTS})
         return response
 
     @extend_schema(request=ApplySerializer, responses={201: RevisionSerializer})
     def post(self, request: Request, name: str) -> Response:
         """Apply the paper's rules, as a revision."""
         given = self.given(ApplySerializer)
-        seen, message = self.revision(given.pop("revision")), given.pop("message")
-        made, _ = rules.apply(seen=seen, rules=rules.Rules(**given), author=self.user, message=message)
+        made = rules.apply(seen=self.revision(given.pop("revision")), author=self.user, **given)
         return Response(RevisionSerializer(made).data, status=201)

@@ -12,8 +12,8 @@ from django.utils.http import urlencode
 from curation.errors import UserError
 from curation.formats.records import BENCHMARK, INVENTORY
 from curation.models import Dataset, Revision, Role
+from curation.pages import overhauls
 from curation.pages.base import Request, page, paged, posted_id
-from curation.pages.datasets import changes_context
 from curation.senses import boards, marking, proposals, rules, saving, worklist
 
 SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
@@ -71,7 +71,7 @@ def unmarked(request: Request, name: str) -> HttpResponse:
     if request.method == "POST":
         seen = inventory(name, posted_id(request, "seen"))
         made = marking.mark(seen=seen, spans=posted_spans(request), author=request.user)
-        messages.success(request, f"Saved as revision {made.number}: {made.message}.")
+        messages.success(request, overhauls.saved(made))
         return redirect(request.get_full_path())
     head = inventory(name)
     found = paged(request, marking.unmarked(head).search(request.GET.get("q", ""), {}))
@@ -96,7 +96,7 @@ def review(request: Request, name: str) -> HttpResponse:
     head = inventory(name)
     if "accept" in request.POST:
         made = saving.accept(seen=head, number=posted_id(request, "accept"), author=request.user)
-        messages.success(request, f"Saved as revision {made.number}. {made.message}")
+        messages.success(request, overhauls.saved(made))
     elif request.method == "POST":
         proposals.dismiss(revision=head, number=posted_id(request, "dismiss"), author=request.user)
     if request.method == "POST":
@@ -138,10 +138,12 @@ def paper_rules(request: Request, name: str) -> HttpResponse:
     form = RulesForm(request.GET) if "most" in request.GET else RulesForm(initial=rules.Rules()._asdict())
     if not form.is_valid():
         return show(request, "rules", seen, form=form)
-    chosen = rules.Rules(**form.cleaned_data)
+    chosen = form.cleaned_data
     if request.method == "POST":
-        made, found = rules.apply(seen=seen, rules=chosen, author=request.user, message=request.POST.get("message", ""))
-        messages.success(request, f"Saved as revision {made.number}. {found}.")
-        return redirect(made.dataset)
-    found = rules.preview(seen, chosen)
-    return show(request, "rules", seen, form=form, preview=found, **changes_context(request, found.changes))
+        back, chosen["message"] = seen.dataset.get_absolute_url(), request.POST.get("message", "")
+        return overhauls.revise(request, rules.apply, seen=seen, rows=seen.rows, back=back, **chosen)
+    options = rules.preview_options(seen, rules.Rules(**chosen))
+    context = overhauls.preview_context(request, seen, rules.preview_job, options)
+    if counts := context["preview"].counts:
+        context["summary"] = rules.summary(counts)
+    return show(request, "rules", seen, form=form, kept=rules.Rules._fields, **context)

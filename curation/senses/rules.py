@@ -4,15 +4,20 @@ They combined senses that shared a heading in the dictionary or of which one was
 with few sentences, and kept at most six.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from curation import revisions
+from django.db.models import Count, Max
+
+from curation import previews, revisions
 from curation.database import chunks
 from curation.errors import Conflict, UserError
 from curation.formats.inflections import is_english
+from curation.jobs import Progress
 from curation.models import Revision, User
-from curation.models.proposals import Proposal
+from curation.models.previews import Preview
+from curation.models.proposals import Proposal, ProposalQuerySet
 from curation.revisions import Change
 from curation.senses import boards, proposals, related, saving
 from curation.senses.boards import Board
@@ -27,43 +32,57 @@ class Rules(NamedTuple):
     proposed: bool = False
 
 
-class Preview(NamedTuple):
+COUNTS = ("lemmas", "before", "merged", "thin", "surplus", "sentences")
+
+
+class Outcome(NamedTuple):
+    rules: Rules
     changes: list[Change]
-    counts: Counter[str]
+    counts: dict[str, int]
     taken: list[Proposal]
 
-    def as_dict(self) -> dict[str, Any]:
-        return {name: self.counts[name] for name in ("lemmas", "before", "merged", "thin", "surplus", "sentences")}
 
-    def __str__(self) -> str:
-        return (
-            "Of {before:,} senses, {merged:,} are merged into related ones, {thin:,} left out for too few sentences "
-            "and {surplus:,} for being past the limit. "
-            "That changes {lemmas:,} lemmas and removes {sentences:,} sentences"
-        ).format(**self.as_dict())
+def summary(counts: Mapping[str, int]) -> str:
+    return (
+        "Of {before:,} senses, {merged:,} are merged into related ones, {thin:,} left out for too few sentences "
+        "and {surplus:,} for being past the limit. That changes {lemmas:,} lemmas and removes {sentences:,} sentences."
+    ).format(**counts)
 
 
-def preview(revision: Revision, rules: Rules) -> Preview:
+def check(rules: Rules) -> None:
     if rules.most < 1 or rules.least < 0:
         raise UserError("Keep at least one sense of a word, and ask for zero or more sentences in each.")
+
+
+def proposed_merges(revision: Revision, rules: Rules) -> ProposalQuerySet:
+    return proposals.pending(revision).filter(kind=proposals.MERGE) if rules.proposed else Proposal.objects.none()
+
+
+def work_out(revision: Revision, rules: Rules, progress: Progress = lambda done, total: None) -> Outcome:
+    check(rules)
     proposed = defaultdict(list)
-    for proposal in proposals.pending(revision).filter(kind=proposals.MERGE) if rules.proposed else []:
+    for proposal in proposed_merges(revision, rules):
         proposed[tuple(proposal.key)].append(proposal)
-    found = Preview([], Counter(), [])
-    for key, before in sorted(boards.read_all(revision).items()):
+    found, stored = Outcome(rules, [], dict.fromkeys(COUNTS, 0), []), boards.read_all(revision)
+    uses_wordnet = rules.merge and rules.wordnet and is_english(revision.dataset.language)
+    for done, (key, before) in enumerate(sorted(stored.items())):
+        progress(done, len(stored))
         taken = [proposal for proposal in proposed[key] if proposals.fits(before, proposal)]
         links = [proposal.value["senses"] for proposal in taken]
         if rules.merge:
             links += [*related.by_heading(before), *related.by_subset(before)]
-        if rules.merge and rules.wordnet and is_english(revision.dataset.language):
+        if uses_wordnet:
             links += related.in_wordnet(before)
         after = before.copy()
         for group in connected(list(before.names), links):
             after.merge(*group)
             drop_repeats(after, group[0])
-        found.counts.update(before=len(before.senses), merged=len(before.senses) - len(after.senses))
-        found.counts.update(trim(after, rules))
-        found.counts.update(lemmas=int(after != before), sentences=len(before.sentences) - len(after.sentences))
+        found.counts["before"] += len(before.senses)
+        found.counts["merged"] += len(before.senses) - len(after.senses)
+        for why in trim(after, rules):
+            found.counts[why] += 1
+        found.counts["lemmas"] += after != before
+        found.counts["sentences"] += len(before.sentences) - len(after.sentences)
         found.changes.extend(before.changes_to(after))
         found.taken.extend(taken)
     return found
@@ -87,30 +106,49 @@ def drop_repeats(board: Board, name: str) -> None:
             del board.sentences[uid]
 
 
-def trim(board: Board, rules: Rules) -> Counter[str]:
-    """The largest sense always stays, so that the rules take no pair out of an evaluation. Ties go to the earlier."""
-    sizes, dropped = board.sizes, Counter[str]()
+def trim(board: Board, rules: Rules) -> list[str]:
+    """Drop senses, and say of each whether it was thin or surplus. Ties go to the earlier.
+
+    The largest sense always stays, so that the rules take no pair out of an evaluation.
+    """
+    sizes, dropped = board.sizes, []
     marked = {row.sense for row in board.sentences.values() if row.is_placed}
     by_size = sorted(board.names, key=lambda name: -sizes[name])
     largest = next((name for name in by_size if name in marked), None)  # only a marked sentence gives a vector
     for rank, name in enumerate(sorted(by_size, key=lambda name: name != largest)):
         if rank and (sizes[name] < rules.least or rank >= rules.most):
-            dropped["thin" if sizes[name] < rules.least else "surplus"] += 1
+            dropped.append("thin" if sizes[name] < rules.least else "surplus")
             board.drop(name)
     return dropped
 
 
-def apply(*, seen: Revision, rules: Rules, author: User | None, message: str = "") -> tuple[Revision, Preview]:
+def preview_options(revision: Revision, rules: Rules) -> dict[str, Any]:
+    """Proposals come and go while the revision stays, so a stored preview holds only for those that were open."""
+    check(rules)
+    return {"rules": rules, "proposals": proposed_merges(revision, rules).aggregate(n=Count("pk"), last=Max("pk"))}
+
+
+def preview_job(preview_id: int, progress: Progress) -> None:
+    preview = Preview.objects.get(pk=preview_id)
+    found = work_out(preview.revision, Rules(*preview.options["rules"]), progress)
+    previews.complete(preview, found.changes, found.counts)
+
+
+def apply(*, seen: Revision, author: User | None, message: str = "", **rules: Any) -> Revision:
     """`seen` is the revision that was previewed."""
+    return store(seen, work_out(seen, Rules(**rules)), author, message)
+
+
+def store(seen: Revision, found: Outcome, author: User | None, message: str = "") -> Revision:
     if seen.number != seen.dataset.head:
         raise Conflict(f"{seen.dataset} has changed since revision {seen.number}. Preview the rules again.")
-    found = preview(seen, rules)
     if not found.changes:
         raise UserError(f"{seen.dataset} already keeps to these rules.")
-    message = message or f"Apply the paper’s rules: at most {rules.most} senses, of at least {rules.least} sentences"
+    most, least = found.rules.most, found.rules.least
+    message = message or f"Apply the paper’s rules: at most {most} senses, of at least {least} sentences"
     source = saving.credit(found.taken)
     made = revisions.commit(dataset=seen.dataset, changes=found.changes, author=author, message=message, source=source)
     for chunk in chunks([proposal.pk for proposal in found.taken]):
         Proposal.objects.filter(pk__in=chunk).decide(Proposal.State.ACCEPTED, author)
-    saving.forget_outdated(made)
-    return made, found
+    saving.forget_outdated(proposals.pending(made), made)
+    return made

@@ -10,7 +10,7 @@ from curation.database import chunks
 from curation.errors import Conflict, UserError
 from curation.formats.records import Sense, Sentence
 from curation.models import FACTS, Revision, User
-from curation.models.proposals import Proposal
+from curation.models.proposals import Proposal, ProposalQuerySet
 from curation.revisions import Change
 from curation.senses import boards, proposals
 from curation.senses.boards import UNSORTED, Board
@@ -52,13 +52,12 @@ def save(
     taken.decide(Proposal.State.ACCEPTED, author)
     message = message or f"Sort the senses of {draft}"
     made = revisions.commit(dataset=head.dataset, changes=changes, author=author, message=message, source=source)
-    forget_outdated(made, lemma=draft.lemma, pos=draft.pos)
+    forget_outdated(proposals.about(made, draft), made, lemma=draft.lemma, pos=draft.pos)
     return made
 
 
-def forget_outdated(made: Revision, **which: str) -> None:
-    """Delete the open proposals that no longer fit, for one `lemma` and `pos` or for all."""
-    pending = proposals.about(made, Board(which["lemma"], which["pos"])) if which else proposals.pending(made)
+def forget_outdated(pending: ProposalQuerySet, made: Revision, **which: str) -> None:
+    """Delete those that no longer fit. `which` narrows the boards to read."""
     stored = boards.read_all(made, **which) if pending else {}
     outdated = [
         p.pk for p in pending if not (board := stored.get((p.key[0], p.key[1]))) or not proposals.fits(board, p)

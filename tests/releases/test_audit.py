@@ -4,11 +4,12 @@ from graphlib import TopologicalSorter
 import pytest
 
 from annotations.tasks import TASKS
-from curation import revisions
+from curation import jobs, revisions
 from curation.audit import audits
 from curation.formats import tags
 from curation.formats.records import Pair, Relatum, Tuple
-from curation.models import Revision
+from curation.models import Job, Revision
+from curation.pages import overhauls
 
 
 def rows(kind=Tuple, name="d"):
@@ -32,6 +33,7 @@ def test_every_known_fault_of_evalution_is_found_and_fixed(cli, real_data):
     assert (len(subjects["contradiction"]), len(subjects["broken-sentence"])) == (9, 82)
     assert subjects["repeated-tag"] == ["CULTURE"]
 
+    audits.stored_audit(Revision.objects.named("d"))  # so that the repairs are those read back from the database
     assert cli("audit", "d", "--fix", *audit["counts"]) == {"revision": 2, "counts": {}, "findings": []}
     mended = next(row for row in rows(Relatum) if row.word == "reproduction")
     assert (mended.frequency, mended.form_shares[1]) == (34419, ["Reproduction", 11])
@@ -110,6 +112,12 @@ def test_a_duplicate_pair_stays_in_the_test_split(cli, load):
     ]
 
 
+def test_a_copy_stays_when_another_fix_removes_the_first(cli, load):
+    load("d", "word1,word2,score,ratings\na,b,1,1\nb,a,2,1 2 3\n")
+    cli("audit", "d", "--fix", "few-votes", "duplicate-pair")
+    assert [(*pair.key, pair.score) for pair in rows(Pair)] == [("b", "a", 2)]
+
+
 def test_a_sense_with_no_sentence(cli, load):
     load("d", "lemma,pos,sense,definition,sentence,start,end\nrun,verb,1,go,I run,2,5\nrun,verb,2,manage,,,\n")
     assert found(cli) == [("empty-sense", "run verb 2")]
@@ -133,13 +141,23 @@ def test_the_page_and_the_api_accept_fixes_that_still_stand(rated, person):
     assert researcher.post("/api/v1/datasets/d/merge/", merge).status_code == 201
 
 
-def test_a_large_dataset_is_audited_by_a_worker(rated, admin, work, monkeypatch):
+def test_a_large_dataset_is_audited_and_changed_by_a_worker(rated, admin, work, monkeypatch):
     monkeypatch.setattr(audits, "AT_ONCE", 0)
-    rated("a IsA a")
+    monkeypatch.setattr(overhauls, "AT_ONCE", 0)
+    rated("a IsA a", "b IsA c 00023 日本_2/5")
     assert admin.get("/api/v1/datasets/d/audit/").status_code == 202
-    assert 'id="progress"' in admin.get("/datasets/d/audit/").text
+    jobs.cancel(Job.objects.get())
+    assert "was cancelled" in admin.get("/datasets/d/audit/").text
+    assert 'id="progress"' in admin.get("/datasets/d/audit/?again=1").text
     assert len(work()) == 1
-    assert admin.get("/api/v1/datasets/d/audit/").json()["count"] == 1
+    assert admin.get("/api/v1/datasets/d/audit/").json()["count"] == 2
+
+    fixing = admin.submit("/datasets/d/audit/accept/", {"revision": 1, "only": "self-relation"}).url
+    admin.submit("/datasets/d/merge/", {"what": "tags", "old": "日本", "new": "SPACE"})
+    assert Revision.objects.named("d").number == 1
+    work()
+    assert "Saved as revision 2 (1 changed)" in admin.get(fixing, follow=True).text
+    assert [(row.status, row.tags) for row in rows()] == [("rejected", []), ("accepted", [["SPACE", 2, 5]])]
 
 
 def test_pooling_keeps_equal_votes_of_two_words_and_a_rejection(cli, rated):

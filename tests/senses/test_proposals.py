@@ -3,6 +3,7 @@ import pytest
 
 from curation import jobs
 from curation.models import Job, Revision
+from curation.models.proposals import Proposal
 from evaluation.suggestions import geometry
 from tests.conftest import SMALL_MODEL
 from tests.senses.conftest import Editor, table
@@ -45,8 +46,15 @@ def test_a_dismissed_merge_is_not_proposed_again(suggest, admin):
     assert "merge" not in suggest()
 
 
-def test_the_rules_take_proposed_merges_only_when_asked(suggest, cli, sorted_as):
+def test_the_rules_take_proposed_merges_only_when_asked(suggest, cli, sorted_as, admin):
+    def previewed():
+        return admin.get(f"{API}/rules/?proposed=true&merge=false").json()["counts"]["merged"]
+
     suggest("11112323")
+    Proposal.objects.all().delete()
+    assert previewed() == 0
+    suggest()
+    assert previewed() == 1
     assert cli("senses", "rules", "d")["merged"] == 0
     cli("senses", "rules", "d", "--proposed", "--apply")
     assert topics(sorted_as("charge")) == [["Police"], ["The"]]

@@ -1,6 +1,9 @@
 import pytest
 
+from curation import jobs
 from curation.errors import UserError
+from curation.models import Job
+from curation.pages import overhauls
 from curation.wordnet import load_wordnet
 from tests.senses.conftest import RUN, table
 
@@ -50,6 +53,24 @@ def test_a_preview_is_applied_only_to_the_revision_that_it_saw(load, cli, admin,
     cli("senses", "merge", "d", "run", "1", "2")
     assert admin.submit(page, {"seen": 1}).status_code == admin.post(api, {"revision": 1}).status_code == 409
     assert admin.post(api, {"revision": 2, "wordnet": False}).status_code == 201
+    assert list(sorted_as()) == ["1"]
+
+
+def test_a_worker_previews_and_applies_the_rules_to_a_large_inventory(load, admin, sorted_as, monkeypatch):
+    def after_the_job(address):
+        assert 'id="progress"' in admin.get(address).text
+        jobs.execute(Job.objects.latest("pk").pk)
+        return admin.get(address, follow=True).text
+
+    monkeypatch.setattr(overhauls, "AT_ONCE", 0)
+    load("d", RUN)
+    page = admin.submit("/datasets/d/senses/rules/", {"most": 1, "least": 2}).url
+    assert "1 for being past the limit" in after_the_job(page)
+    found = admin.get(f"{page}&q=WATER&action=removed").text
+    assert ("Water runs" in found, "runs a shop" in found, 'name="most" value="1"' in found) == (True, False, True)
+    assert "Saved as revision 2 (5 removed): Tidy" in after_the_job(
+        admin.submit(page, {"seen": 1, "message": "Tidy"}).url
+    )
     assert list(sorted_as()) == ["1"]
 
 

@@ -4,7 +4,6 @@ from collections import Counter
 from curation import command
 from curation.audit import audits
 from curation.audit.checks import find_faults
-from curation.audit.draft import Draft
 from curation.audit.faults import CODES, Fault
 from curation.filters import tally
 from curation.models import Revision
@@ -26,13 +25,15 @@ class Command(command.Command):
         if args.fix:
             revision = audits.accept(seen=revision, chosen=args.fix, author=None, message=args.message)
             lines.append(f"Stored {revision} ({tally(revision)}).")
-        faults = [fault for fault in find_faults(Draft(revision)) if args.code in (None, fault.code)]
+        faults = [fault for fault in find_faults(revision) if args.code in (None, fault.code)]
         counts = Counter(fault.code for fault in faults)
         for code, n in counts.items():
             shown = [fault for fault in faults if fault.code == code][: n if args.code else SHOWN]
             lines += [f"{code}: {n:,}", *map(line, shown)]
-            lines += [f"  and {n - len(shown):,} more, which --code {code} lists"] * (n > len(shown))
-        lines.append(f"Findings in {revision}: {len(faults):,}." + " Accept a fix with --fix ID." * bool(faults))
+            if n > len(shown):
+                lines.append(f"  and {n - len(shown):,} more, which --code {code} lists")
+        advice = " Accept a fix with --fix ID." if faults else ""
+        lines.append(f"Findings in {revision}: {len(faults):,}.{advice}")
         data = {"revision": revision.number, "counts": counts, "findings": list(map(audits.as_dict, faults))}
         return command.Result("\n".join(lines), data)
 

@@ -17,15 +17,16 @@ class Command(command.Command):
         parser.add_argument("--apply", action="store_true", help="store the changes as a revision")
 
     def run(self, args: Namespace) -> command.Result:
-        revision, chosen = (
-            Revision.objects.named(args.benchmark),
-            {"steps": args.step, "keep": args.keep, "pos": args.pos},
-        )
-        changes = revising.propose(revision, **chosen)
-        counts, stored = revisions.tally(changes), bool(args.apply and changes)
-        if stored:
-            revision = revising.apply(revision, author=None, **chosen)
-        last = f"Stored {revision}: {tally(counts)}." if stored else f"Would change {revision}: {tally(counts)}."
-        lines = [*map(str, changes), last + " Add --apply to store this." * (bool(changes) and not stored)]
+        revision = Revision.objects.named(args.benchmark)
+        changes = revising.propose(revision, steps=args.step, keep=args.keep, pos=args.pos)
+        counts = revisions.tally(changes)
+        if stored := bool(args.apply and changes):
+            revision = revising.store(revision, changes, args.step, author=None)
+            last = f"Stored {revision}: {tally(counts)}."
+        elif changes:
+            last = f"Would change {revision}: {tally(counts)}. Add --apply to store this."
+        else:
+            last = f"The clean-up changes nothing in {revision}."
+        lines = [*map(str, changes), last]
         data = {"revision": revision.number, "stored": stored, **counts, "changes": [c.as_dict() for c in changes]}
         return command.Result("\n".join(lines), data)

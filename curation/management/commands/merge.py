@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from curation import command
-from curation.audit import audits
+from curation.audit import merging
 from curation.filters import tally
 
 
@@ -10,11 +10,12 @@ class Command(command.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("dataset", metavar="NAME")
-        parser.add_argument("what", choices=("tags", "relata"))
+        parser.add_argument("what", choices=("tags", "relata"), help="which to merge")
         parser.add_argument("old", metavar="OLD", help="the one that goes")
         parser.add_argument("new", metavar="NEW", help="the one that stays")
         parser.add_argument("-m", "--message", default="", help="the reason for the revision")
 
     def run(self, args: Namespace) -> command.Result:
-        made = audits.merge(author=None, **{o: getattr(args, o) for o in ("dataset", "what", "old", "new", "message")})
+        head = merging.head_of(args.dataset)
+        made = merging.merge(seen=head, what=args.what, old=args.old, new=args.new, author=None, message=args.message)
         return command.Result(f"Stored {made} ({tally(made)}).", {"revision": made.number, "rows": made.rows})

@@ -50,12 +50,15 @@ def merge(args: Namespace) -> Result:
 def rules(args: Namespace) -> Result:
     """Preview or apply the paper's rules: related senses merged, thin ones left out, at most six"""
     seen, chosen = inventory(args), paper.Rules(*(getattr(args, name) for name in paper.Rules._fields))
+    found = paper.work_out(seen, chosen)
     if args.apply:
-        made, found = paper.apply(seen=seen, rules=chosen, author=None, message=args.message)
-        return Result(f"{found}.\nSaved as {made}.", saved(made).data | found.as_dict())
-    found = paper.preview(seen, chosen)
-    lines = [*map(str, found.changes), f"{found}.", "Nothing was stored. Add --apply to make this a revision."]
-    return Result("\n".join(lines), found.as_dict() | {"changes": [change.as_dict() for change in found.changes]})
+        made = paper.store(seen, found, author=None, message=args.message)
+        return Result(f"{paper.summary(found.counts)}\nSaved as {made}.", saved(made).data | found.counts)
+    if not found.changes:
+        return Result(f"{seen} already keeps to these rules.", found.counts | {"changes": []})
+    last = "Nothing was stored. Add --apply to make this a revision."
+    lines = [*map(str, found.changes), paper.summary(found.counts), last]
+    return Result("\n".join(lines), found.counts | {"changes": [change.as_dict() for change in found.changes]})
 
 
 def proposals(args: Namespace) -> Result:
@@ -105,4 +108,4 @@ class Command(command.Command):
         add("--proposed", action="store_true", help="also accept the merges that a model has proposed")
         add("--apply", action="store_true", help="store the result as a revision")
         of[proposals].add_argument("--lemma", default="", help="a part of the lemma")
-        of[proposals].add_argument("--kind", choices=proposed.LISTED)
+        of[proposals].add_argument("--kind", choices=proposed.LISTED, help="only proposals of this kind")

@@ -54,7 +54,8 @@ def test_other_languages_get_only_lower_case(load, cli):
 def test_what_was_reviewed_is_what_is_applied(load, admin, through):
     load("b", PAIRS)
     if through == "page":
-        address = "/datasets/b/cleanup/?steps=proper-nouns&keep=Mars,+aachen"
+        chosen = {"preview": "", "steps": ["proper-nouns"], "keep": "Mars, aachen"}
+        address = admin.submit("/datasets/b/cleanup/", chosen).url
         assert "1 removed" in admin.get(address).text
         answers = [admin.submit(address, {"revision": 1}).status_code for _ in range(2)]
     else:

@@ -1,0 +1,69 @@
+"""Merging two tags, or two relata, of a relation set."""
+
+import re
+from typing import Any
+
+from django.db.models import Q
+
+from curation import revisions
+from curation.audit.draft import Draft
+from curation.errors import UserError
+from curation.formats import cells
+from curation.formats.evalution import relata_of
+from curation.formats.records import RELATION_SET, Relatum, Tuple
+from curation.models import FACTS, Dataset, Revision, User
+
+
+def head_of(name: str) -> Revision:
+    return Revision.objects.named(Dataset.objects.named(name).name, RELATION_SET)
+
+
+def checked(what: str, old: str, new: str) -> tuple[str, str]:
+    try:
+        old, new = cells.word(old), cells.word(new)
+    except ValueError as error:
+        raise UserError(f"One of the two {what} {error}.") from None
+    if old == new:
+        raise UserError(f"Name two different {what}.")
+    if what == "tags" and ("," in new or "/" in new):
+        raise UserError("A tag has no comma or slash.")
+    return old, new
+
+
+def concerned(revision: Revision, what: str, old: str, new: str) -> dict[type, Any]:
+    """By kind, the rows that the merge may change."""
+    old, new = checked(what, old, new)
+    if what == "tags":
+        # Each database escapes JSON in its own way, but none touches these characters.
+        tagged = Q(tags__icontains=max(re.findall(r"[A-Za-z0-9]*", old), key=len))
+        conditions = {Tuple: tagged, Relatum: tagged}
+    else:
+        conditions = {Tuple: Q(relatum1__in=[old, new]) | Q(relatum2__in=[old, new]), Relatum: Q(word__in=[old, new])}
+    return {kind: FACTS[kind].objects.at(revision).filter(condition) for kind, condition in conditions.items()}
+
+
+def merge(*, seen: Revision, what: str, old: str, new: str, author: User | None, message: str = "") -> Revision:
+    """Make the tag, or the relatum, `old` into `new`, in the latest revision."""
+    head, (old, new) = seen.dataset.revision(), checked(what, old, new)
+    draft = Draft({kind: rows.records() for kind, rows in concerned(head, what, old, new).items()})
+    (merge_tags if what == "tags" else merge_relata)(draft, old, new)
+    message = message or f"Merge the {what} “{old}” and “{new}” as “{new}”"
+    return revisions.commit(dataset=head.dataset, changes=draft.changes(), author=author, message=message)
+
+
+def merge_tags(draft: Draft, old: str, new: str) -> None:
+    tagged = {
+        kind: [uid for uid, row in rows.items() if any(tag[0] == old for tag in row.tags)]
+        for kind, rows in draft.stored.items()
+    }
+    if not any(tagged.values()):
+        raise UserError(f"Nothing has the tag “{old}”.")
+    for kind, uids in tagged.items():
+        draft.replace_tag(kind, uids, old, [new])
+
+
+def merge_relata(draft: Draft, old: str, new: str) -> None:
+    words = relata_of(draft.stored[Tuple].values()) | {row.word for row in draft.stored[Relatum].values()}
+    if unknown := [word for word in (old, new) if word not in words]:
+        raise UserError(f"There is no relatum “{unknown[0]}”.")
+    draft.merge_relata(old, new)
