@@ -1,5 +1,6 @@
 """The `lexicurate` command, which is Django's own with a list of our commands for its help."""
 
+import gc
 import io
 import os
 import sys
@@ -21,7 +22,13 @@ GROUPS = {
 }
 
 
+def collect_less_often() -> None:
+    """Rows are made by the million and hold no cycles. At Python's default the collector takes a third of an import."""
+    gc.set_threshold(100_000)
+
+
 def main() -> None:
+    collect_less_often()
     os.environ["DJANGO_SETTINGS_MODULE"] = "lexicurate.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a terminal may have no letter ρ

@@ -2,6 +2,7 @@ import io
 import json
 import os
 import shutil
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
@@ -10,7 +11,7 @@ from django.core.management import call_command
 from hypothesis import HealthCheck, Phase, settings
 from rest_framework.test import APIClient
 
-from curation import people
+from curation import jobs, people
 from tests.site import Site
 
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
@@ -43,6 +44,12 @@ def pytest_collection_modifyitems(config, items):
 
     if site_settings.TEAM_SERVERS:
         items[:] = [item for item in items if stores(item) and item.name not in ONLY_COMPUTE]
+
+
+@pytest.fixture(autouse=True)
+def no_heartbeat(monkeypatch):
+    """From its own thread it would wait a minute for the lock that a test's transaction holds."""
+    monkeypatch.setattr(jobs, "repeating", lambda action: nullcontext())
 
 
 @pytest.fixture(scope="session")

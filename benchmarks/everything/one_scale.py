@@ -14,7 +14,7 @@ from django.core.management import get_commands
 from django.urls import URLResolver, get_resolver
 
 import lexicurate
-from lexicurate.cli import APPS
+from lexicurate.cli import APPS, collect_less_often
 
 
 def interfaces() -> list[str]:
@@ -30,6 +30,7 @@ def routes(patterns: list, prefix: str = "/") -> Iterator[str]:
 
 
 def main(folder: str, scale: int, parts: list[str], only: str, cpu: bool, step: str) -> None:
+    collect_less_often()
     live, kept = Path(folder, "live"), Path(folder, "filled")
     shutil.rmtree(live, ignore_errors=True)
     shutil.copytree(kept, live) if step == "measure" else live.mkdir(parents=True)
