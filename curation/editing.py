@@ -8,7 +8,7 @@ from django.db import transaction
 from curation import revisions
 from curation.errors import Conflict, NotFound, UserError
 from curation.formats.columns import COLUMNS, read_record, write_record
-from curation.formats.records import KINDS, TABLE_NAMES, Relatum, Sense, Sentence, Tuple, verdict
+from curation.formats.records import KINDS, TABLE_NAMES, Relatum, Sense, Sentence, Tuple, key_names, verdict
 from curation.matching import new_relata
 from curation.models import FACTS, Dataset, Revision, User
 from curation.revisions import Change
@@ -86,7 +86,7 @@ def check_is_new(head: Revision, row: Any) -> None:
 
 
 def key_fields(row: Any) -> dict[str, str]:
-    return dict(zip(row._fields, row.key, strict=False))
+    return dict(zip(key_names(type(row)), row.key, strict=True))
 
 
 def consequences(head: Revision, change: Change) -> list[Change]:

@@ -7,9 +7,9 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from curation.formats import records
+from curation.formats.records import ACTIONS
 
 register = template.Library()
-ACTIONS = ("added", "changed", "removed")
 
 
 @register.filter

@@ -2,17 +2,19 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from curation import revisions
 from curation.corpora.storage import ImportedCorpus, import_corpus
 from curation.errors import UserError
 from curation.filters import tally
+from curation.formats.code_pages import describe_guesses
 from curation.formats.dictionaries import Inventory, Wanted
 from curation.formats.reading import check_format, read_all
 from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Pair, Sentence
-from curation.formats.sources import CORPUS, Given, code_pages_of, sort_out
-from curation.formats.streams import Progress, names_of, silent
+from curation.formats.sources import CORPUS, Given, sort_out
+from curation.formats.streams import Progress, code_pages_of, names_of, silent
 from curation.matching import difference
 from curation.models import FACTS, Dataset, Revision, User
 from curation.revisions import Change
@@ -40,8 +42,7 @@ class Imported(NamedTuple):
             text = f"Nothing differs from {self.name}@{self.revision}, so no revision was made."
         if self.unplaced:
             text += f" A curator has to mark the word in {self.unplaced:,} of them, which have no match or several."
-        guesses = (f" It was read as {page}, as in “{word}”." for page, word in self.code_pages.items())
-        return text + describe_left_out(self.left_out) + "".join(guesses)
+        return text + describe_left_out(self.left_out) + describe_guesses(self.code_pages)
 
 
 def describe_left_out(counts: Mapping[str, int]) -> str:
@@ -54,34 +55,41 @@ class Plan:
 
     dataset: Dataset
     head: Revision | None
-    content: Content
     changes: list[Change]
     source: str
     message: str
     left_out: Mapping[str, int] = field(default_factory=dict)
     code_pages: Mapping[str, str] = field(default_factory=dict)
+    columns: dict[str, int] = field(default_factory=dict)  # as in `Content`
 
     def result(self, stored: bool) -> Imported:
         head, changes = self.head, self.changes
         return Imported(
             name=self.dataset.name,
-            kind=self.content.kind,
+            kind=self.dataset.kind,
             revision=(head.number if head else 0) + bool(changes),
             rows=revisions.rows_after(head, changes),
             stored=stored,
-            unplaced=unplaced_after(head, changes) if self.content.kind == INVENTORY else 0,
+            unplaced=unplaced_after(head, changes) if self.dataset.kind == INVENTORY else 0,
             left_out=self.left_out,
             code_pages=self.code_pages,
             **revisions.tally(changes),
         )
 
-    def store(self, author: User | None) -> Imported:
+    def store(self, author: User | None, progress: Progress = silent) -> Imported:
         dataset = self.dataset
         if self.changes:
             dataset.pk = Dataset.objects.get_or_create(name=dataset.name, defaults={"kind": dataset.kind})[0].pk
             message = self.message or f"Import {self.source}"[: revisions.MAX_MESSAGE]
-            revisions.commit(dataset=dataset, changes=self.changes, author=author, message=message, source=self.source)
-        else:
+            revisions.commit(
+                dataset=dataset,
+                changes=self.changes,
+                author=author,
+                message=message,
+                source=self.source,
+                progress=progress,
+            )
+        elif dataset.pk:
             dataset.save(update_fields=["language", "credit"])
         return self.result(stored=bool(self.changes))
 
@@ -94,7 +102,7 @@ def import_sources(
     groups = sort_out(sources, format, options.get("encoding", ""), may_be_corpus=not options.get("columns"))
     if CORPUS not in groups:
         plan = plan_sources(sources=sources, **options)
-        return plan.result(stored=False) if dry_run else plan.store(author)
+        return plan.result(stored=False) if dry_run else plan.store(author, options.get("progress", silent))
     if options.get("words"):
         raise UserError(f"{names_of(sources)} holds a corpus, which cannot be limited to a benchmark's words.")
     taken = {name: options[name] for name in options.keys() & {"name", "language", "credit", "licence", "progress"}}
@@ -104,6 +112,10 @@ def import_sources(
 def import_content(*, author: User | None, **options: Any) -> Imported:
     """The options are those of `plan_content`."""
     return plan_content(**options).store(author)
+
+
+def check_naming(name: str, language: str = "") -> None:
+    check(Dataset(name=name, kind=INVENTORY, language=language or "en"), unique=False)
 
 
 def plan_sources(
@@ -123,7 +135,7 @@ def plan_sources(
     progress: Progress = silent,
 ) -> Plan:
     check_format(format)
-    check(Dataset(name=name, kind=INVENTORY, language=language or "en"), unique=False)
+    check_naming(name, language)
     benchmark = Revision.objects.named(words, BENCHMARK) if words else None
     wanted = Wanted(revisions.read(benchmark, Pair).values()) if benchmark else None
     known = Dataset.objects.visible().filter(name=name).first()
@@ -146,7 +158,7 @@ def plan_sources(
         language=inventory.language or content.language,
         credit=credit or ("" if known and known.credit else "; ".join(inventory.credits)[:2000]),
     )
-    plan.left_out, plan.code_pages = dict(inventory.left_out), code_pages_of(groups)
+    plan.left_out, plan.code_pages = dict(inventory.left_out), code_pages_of(chain(*groups.values()))
     return plan
 
 
@@ -163,7 +175,7 @@ def plan_content(
     dataset.language, dataset.credit = language or dataset.language, credit or dataset.credit
     check(dataset, unique=False)
     head = dataset.revision() if dataset.head else None
-    return Plan(dataset, head, content, difference(head, content), source, message)
+    return Plan(dataset, head, difference(head, content), source, message, columns=content.columns)
 
 
 def unplaced_after(head: Revision | None, changes: Sequence[Change]) -> int:

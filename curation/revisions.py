@@ -1,4 +1,4 @@
-"""Writing revisions, and the difference between two."""
+"""Changes to rows, and reading and writing revisions."""
 
 import getpass
 import json
@@ -10,7 +10,6 @@ from itertools import chain, count
 from typing import Any, NamedTuple
 
 from django.db import Error, transaction
-from django.db.models import Q
 from django.utils import timezone
 
 from curation.database import chunks, in_turns, insert_values
@@ -22,6 +21,7 @@ from curation.models import FACTS, Dataset, Revision, User
 from curation.signals import revision_committed
 
 CHUNK = 4000
+QUICK_CHANGES = 4000  # the most that are stored while a page waits
 MAX_MESSAGE = 2000
 ABANDONED = timedelta(seconds=10)
 
@@ -191,20 +191,6 @@ def write_chunks(dataset: Dataset, prepared: Sequence[Chunk]) -> None:
             insert_values(model._meta.db_table, ["dataset_id", "uid", "added_in", *model.record._fields], added)
 
 
-def diff(old: Revision | None, new: Revision) -> list[Change]:
-    """What turns `old` (or nothing) into `new`. A row that was removed and added back is no change."""
-    low, high = sorted((old.number if old else 0, new.number))
-    changes = []
-    for kind in KINDS[new.dataset.kind]:
-        rows = FACTS[kind].objects.filter(dataset=new.dataset)
-        gone = rows.filter(retired_in__range=(low + 1, high), added_in__lte=low).records()
-        come = rows.filter(Q(retired_in=None) | Q(retired_in__gt=high), added_in__range=(low + 1, high)).records()
-        before, after = (gone, come) if high == new.number else (come, gone)
-        found = [Change(uid, before.get(uid), after.get(uid)) for uid in sorted(before.keys() | after.keys())]
-        changes += without_returns([change for change in found if change.before != change.after])
-    return changes
-
-
 def without_returns(changes: list[Change]) -> list[Change]:
     """Cancel each removed row against an equal one that was added under another uid."""
     removed, cancelled = defaultdict(list), set()
@@ -215,12 +201,3 @@ def without_returns(changes: list[Change]) -> list[Change]:
         if change.before is None and (twins := removed.get(repr(change.after))):
             cancelled |= {change.uid, twins.pop()}
     return [change for change in changes if change.uid not in cancelled]
-
-
-def revert(*, to: Revision, author: User | None, message: str = "") -> Revision:
-    head = to.dataset.revision()
-    if not (changes := diff(head, to)):
-        raise UserError(f"{to.dataset} is already as it was at revision {to.number}.")
-    return commit(
-        dataset=to.dataset, changes=changes, author=author, message=message or f"Revert to revision {to.number}"
-    )

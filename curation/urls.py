@@ -2,8 +2,10 @@ from django.contrib.auth.views import LogoutView
 from django.urls import path
 
 from curation.api import datasets as api_datasets
+from curation.api.catalogue import Catalogue, Fetch, WordNetSenses
+from curation.api.errands import OneErrand
 from curation.api.people import People, Tokens
-from curation.pages import datasets, people, rows, uploads
+from curation.pages import datasets, errands, people, preview, rows, uploads
 
 pages = [
     path("sign-in/", people.SignIn.as_view(), name="sign-in"),
@@ -14,24 +16,32 @@ pages = [
     path("people/", people.everyone, name="people"),
     path("people/<int:pk>/", people.person, name="person"),
     path("import/", uploads.upload, name="import"),
+    path("import/<int:pk>/", preview.preview, name="import-preview"),
+    path("import/catalogue/", uploads.public_datasets, name="catalogue"),
+    path("errands/<int:pk>/", errands.errand, name="errand"),
     path("datasets/", datasets.datasets, name="datasets"),
     path("datasets/<str:name>/", datasets.dataset, name="dataset"),
     path("datasets/<str:name>/history/", datasets.history, name="history"),
     path("datasets/<str:name>/diff/", datasets.diff, name="diff"),
     path("datasets/<str:name>/revert/", datasets.revert, name="revert"),
     path("datasets/<str:name>/export/", datasets.export, name="export"),
+    path("datasets/<str:name>/wordnet/", uploads.wordnet, name="import-wordnet"),
     path("datasets/<str:name>/rows/<str:table>/new/", rows.edit, name="add-row"),
     path("datasets/<str:name>/rows/<str:table>/<int:uid>/", rows.edit, name="edit-row"),
 ]
 api = [
     path("users/", People.as_view()),
     path("users/<str:name>/token/", Tokens.as_view()),
+    path("catalogue/", Catalogue.as_view()),
+    path("catalogue/<str:name>/", Fetch.as_view()),
+    path("errands/<int:pk>/", OneErrand.as_view()),
     path("datasets/", api_datasets.Datasets.as_view()),
     path("datasets/<str:name>/", api_datasets.Summary.as_view()),
     path("datasets/<str:name>/revisions/", api_datasets.History.as_view()),
-    path("datasets/<str:name>/diff/", api_datasets.Diff.as_view()),
+    path("datasets/<str:name>/diff/", api_datasets.Changes.as_view()),
     path("datasets/<str:name>/revert/", api_datasets.Revert.as_view()),
     path("datasets/<str:name>/export/", api_datasets.Export.as_view()),
+    path("datasets/<str:name>/wordnet/", WordNetSenses.as_view()),
     path("datasets/<str:name>/rows/<str:table>/", api_datasets.Rows.as_view()),
     path("datasets/<str:name>/rows/<str:table>/<int:uid>/", api_datasets.Row.as_view()),
 ]

@@ -16,7 +16,7 @@ from annotations.models import Judgment, Member
 from curation import people
 from curation.errors import NotFound
 from curation.models import Revision, Role, User
-from curation.models.corpora import Errand
+from curation.models.errands import Errand
 from evaluation.models import Analysis
 
 # Where people write freely, and so may name someone. A dataset's own words are never touched.

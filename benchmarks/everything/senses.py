@@ -7,6 +7,7 @@ from curation import revisions
 from curation.formats.records import Pair, Sentence
 from curation.models import Revision
 from curation.models.proposals import Batch, Proposal
+from curation.reverting import revert
 from curation.revisions import Change
 from curation.senses import boards, marking, proposals
 
@@ -119,4 +120,4 @@ def cleanup(bench: Bench, page: str) -> None:
 
 def undo(to: Revision) -> Revision:
     """Leave a dataset as the other parts expect it."""
-    return revisions.revert(to=Revision.objects.named(str(to)), author=None)
+    return revert(to=Revision.objects.named(str(to)), author=None)

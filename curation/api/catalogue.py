@@ -1,3 +1,5 @@
+"""Data that is imported by name: the public datasets, and WordNet."""
+
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -5,8 +7,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import catalogue
+from curation import catalogue, uploads
 from curation.api.endpoint import Endpoint
+from curation.api.errands import ErrandEndpoint, ErrandSerializer
 from curation.importing import import_sources
 from curation.models import Role
 
@@ -35,3 +38,15 @@ class Fetch(Endpoint):
         """Fetch a public dataset, and import it under its name."""
         entry = catalogue.find(name)
         return Response(import_sources(sources=catalogue.fetch(entry), author=self.user, **entry.options)._asdict())
+
+
+class WordNetSerializer(serializers.Serializer[Any]):
+    name = serializers.CharField(help_text="The sense inventory to make or revise")
+    message = serializers.CharField(required=False)
+
+
+class WordNetSenses(ErrandEndpoint):
+    @extend_schema(request=WordNetSerializer, responses={202: ErrandSerializer})
+    def post(self, request: Request, name: str) -> Response:
+        """Import WordNet's senses for this benchmark's words."""
+        return self.one(uploads.queue_wordnet(words=name, author=self.user, **self.given(WordNetSerializer)), 202)

@@ -7,13 +7,13 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import editing, exporting, revisions
+from curation import editing, exporting, reverting, revisions, uploads
 from curation.api.endpoint import Endpoint, query
-from curation.corpora import errands
-from curation.corpora.api import ErrandSerializer
+from curation.api.errands import PREFER, ErrandSerializer, accepted
+from curation.diffs import Diff
 from curation.formats.columns import COLUMNS, as_texts
 from curation.models import FACTS, Dataset, Revision, Role
-from curation.models.corpora import Errand
+from curation.models.errands import Errand
 from curation.pages.base import download
 from curation.pages.uploads import streamed
 from curation.summaries import summarise
@@ -113,7 +113,9 @@ class Datasets(DatasetEndpoint):
         return self.many(Revision.objects.heads())
 
     @extend_schema(
-        request={"multipart/form-data": ImportSerializer}, responses={201: dict, 200: dict, 202: ErrandSerializer}
+        parameters=PREFER,
+        request={"multipart/form-data": ImportSerializer},
+        responses={201: dict, 200: dict, 202: ErrandSerializer},
     )
     def post(self, request: Request) -> Response:
         """Import files. An existing name gets a revision holding the difference.
@@ -121,9 +123,11 @@ class Datasets(DatasetEndpoint):
         A corpus or a dictionary that is large or compressed is read by a worker: the answer is 202, with an errand.
         """
         given = self.given(ImportSerializer)
-        result = errands.import_or_queue(streams=streamed(given.pop("files")), author=self.user, **given)
+        result = uploads.from_api(
+            streams=streamed(given.pop("files")), author=self.user, prefers_job=self.prefers_job, **given
+        )
         if isinstance(result, Errand):
-            return Response(ErrandSerializer(result).data, status=202)
+            return accepted(result)
         return Response(result._asdict(), status=201 if result.stored else 200)
 
 
@@ -142,15 +146,19 @@ class History(DatasetEndpoint):
 
 
 class Revert(DatasetEndpoint):
-    @extend_schema(request=ReasonSerializer, responses={201: RevisionSerializer})
+    @extend_schema(
+        parameters=PREFER, request=ReasonSerializer, responses={201: RevisionSerializer, 202: ErrandSerializer}
+    )
     def post(self, request: Request, name: str) -> Response:
         """Bring back a past state, as a new revision."""
         given = self.given(ReasonSerializer)
         to = Dataset.objects.named(name).revision(given["revision"])
-        return self.one(revisions.revert(to=to, author=self.user, message=given["message"]), 201)
+        if self.prefers_job:
+            return accepted(reverting.queue(to=to, author=self.user, message=given["message"]))
+        return self.one(reverting.revert(to=to, author=self.user, message=given["message"]), 201)
 
 
-class Diff(DatasetEndpoint):
+class Changes(DatasetEndpoint):
     serializer_class = ChangeSerializer
 
     @extend_schema(
@@ -160,7 +168,7 @@ class Diff(DatasetEndpoint):
     def get(self, request: Request, name: str) -> Response:
         """List what differs between two revisions."""
         new = self.revision()
-        return self.many(revisions.diff(new.base(self.parameter("from")), new))
+        return self.many(Diff(new.base(self.parameter("from")), new).changes())
 
 
 class Export(DatasetEndpoint):

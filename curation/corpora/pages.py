@@ -1,7 +1,6 @@
-"""The corpora, WordNet's senses for a benchmark, and the page that waits for a worker."""
+"""The corpora, and what is made from them."""
 
 from functools import partial
-from itertools import count
 from typing import Any
 
 from django import forms
@@ -13,11 +12,12 @@ from curation import shared_files
 from curation.corpora import errands, products
 from curation.corpora.storage import read_blocks, remove_corpus
 from curation.database import containing
-from curation.formats.records import BENCHMARK, RELATION_SET
-from curation.models import Dataset, Job, Revision, Role
-from curation.models.corpora import Corpus, Errand
+from curation.formats.records import RELATION_SET
+from curation.models import Job, Role
+from curation.models.corpora import Corpus
+from curation.models.errands import Errand
 from curation.pages.base import Request, form_page, page, paged
-from curation.pages.uploads import SeveralFiles, choices, import_and_show
+from curation.pages.uploads import SeveralFiles, code_page_field, dataset_choices, import_and_show
 
 LAYOUTS = {
     "corpus": "Told from the content",
@@ -34,31 +34,19 @@ class CorpusForm(forms.Form):
     )
     name = forms.CharField()
     format = forms.ChoiceField(label="Layout", choices=LAYOUTS)
+    encoding = code_page_field()
     language = forms.CharField(required=False, help_text="A code such as en or zh. English by default.")
     licence = forms.CharField(required=False, help_text="For example, CC-BY-SA-4.0.")
     credit = forms.CharField(required=False, help_text="Who made the corpus.")
 
 
 def corpus_choices() -> list[tuple[str, str]]:
-    return choices(Corpus.objects.visible().values_list("name", flat=True), "")[1:]
-
-
-def relation_set_choices() -> list[tuple[str, str]]:
-    return choices(
-        Dataset.objects.visible().filter(kind=RELATION_SET).order_by("name").values_list("name", flat=True), ""
-    )[1:]
+    return list(Corpus.objects.visible().values_list("name", "name"))
 
 
 class StatisticsForm(forms.Form):
-    name = forms.ChoiceField(label="Relation set", choices=relation_set_choices)
+    name = forms.ChoiceField(label="Relation set", choices=lambda: dataset_choices(RELATION_SET))
     corpus = forms.ChoiceField(choices=corpus_choices, help_text="Parts of speech and inflections need a tagged one.")
-    message = forms.CharField(required=False, label="Reason")
-
-
-class WordNetForm(forms.Form):
-    name = forms.CharField(
-        label="Name of the inventory", help_text="An existing one gets a revision that holds the difference."
-    )
     message = forms.CharField(required=False, label="Reason")
 
 
@@ -125,32 +113,3 @@ def statistics(request: Request) -> HttpResponseBase:
         title="Add corpus statistics",
         submit="Count",
     )
-
-
-@page(Role.RESEARCHER, "GET POST")
-def wordnet(request: Request, name: str) -> HttpResponseBase:
-    benchmark = Revision.objects.named(name, BENCHMARK).dataset
-    # A name that is taken would put WordNet's senses back in place of curated ones.
-    names = (f"{benchmark}-senses{f'-{number}' * (number > 1)}" for number in count(1))
-    free = next(name for name in names if not Dataset.objects.filter(name=name).exists())
-    return form_page(
-        request,
-        partial(WordNetForm, initial={"name": free}),
-        lambda form: redirect(errands.queue_wordnet(words=name, author=request.user, **form.cleaned_data)),
-        "curation/corpora/wordnet.html",
-        benchmark=benchmark,
-        title="Import senses from WordNet",
-        submit="Import",
-    )
-
-
-@page(Role.RESEARCHER, "GET POST")
-def errand(request: Request, pk: int) -> HttpResponse:
-    found = errands.numbered(pk)
-    if request.method == "POST":
-        errands.cancel(found)
-        return redirect(found)
-    if found.job and found.job.state == Job.State.DONE:
-        messages.success(request, found.message)
-        return redirect(found.address)
-    return render(request, "curation/corpora/errand.html", {"errand": found, "job": found.job, "title": found.title})

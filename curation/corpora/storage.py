@@ -3,7 +3,7 @@
 import hashlib
 import uuid
 import zlib
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import timedelta
 from typing import NamedTuple
 
@@ -12,8 +12,9 @@ from django.utils import timezone
 
 from curation.database import chunks, in_turns
 from curation.errors import Conflict, UserError
+from curation.formats.code_pages import describe_guesses
 from curation.formats.corpora import LAYOUTS, TAGGED, layout_of
-from curation.formats.streams import Progress, Stream, in_turn, names_of, silent
+from curation.formats.streams import Progress, Stream, code_pages_of, in_turn, names_of, silent
 from curation.models import Dataset
 from curation.models.corpora import Block, Corpus
 from curation.validation import check
@@ -32,12 +33,14 @@ class ImportedCorpus(NamedTuple):
     known: bool
     kind: str = "corpus"
     revision: int = 1
+    code_pages: Mapping[str, str] = {}
 
     def __str__(self) -> str:
         if self.known:
             return f"The corpus {self.name} already holds these sentences."
         size = f"{self.rows:,} {'tagged' if self.tagged else 'untagged'} sentences"
-        return f"{'Stored' if self.stored else 'Would store'} {self.name}, a corpus of {size} (read as {self.layout})."
+        text = f"{'Stored' if self.stored else 'Would store'} {self.name}, a corpus of {size} (read as {self.layout})."
+        return text + describe_guesses(self.code_pages)
 
 
 def import_corpus(
@@ -75,7 +78,16 @@ def import_corpus(
             pass
     if known and known.digest != corpus.digest:
         raise Conflict(f"The corpus {name} holds other sentences. Choose another name, or remove that corpus first.")
-    return ImportedCorpus(name, corpus.sentences, corpus.layout, corpus.tagged, corpus.digest, storing, bool(known))
+    return ImportedCorpus(
+        name,
+        corpus.sentences,
+        corpus.layout,
+        corpus.tagged,
+        corpus.digest,
+        storing,
+        bool(known),
+        code_pages=code_pages_of(streams),
+    )
 
 
 def measured(corpus: Corpus, lines: Iterable[str]) -> Iterator[bytes]:

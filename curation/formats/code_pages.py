@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import IO
 
 from curation.errors import UserError
@@ -64,6 +64,8 @@ def code_page_readings(words: list[bytes]) -> dict[str, list[str]]:
         read = tuple(word.decode(name, "replace") for word in words)
         if "\ufffd" not in "".join(read) and 2 * sum(bool(has_two_scripts(word)) for word in read) <= len(read):
             alike.setdefault(read, []).append(name)
+    if not alike:  # it is then refused, with the line that is not UTF-8
+        return {"utf-8-sig": []}
     confidence = confidences(b" %s " % b" ".join(words), CODE_PAGES)
     scores = {
         read: max(confidence.get(name, 0) for name in names) + HEAD_START.get(names[0], 0)
@@ -95,6 +97,10 @@ def checked(chosen: str) -> str:
     if not OF_FILES.fullmatch(name):
         raise UserError(f"There is no encoding “{chosen}”. The usual ones are {', '.join(CODE_PAGES)}.")
     return name
+
+
+def describe_guesses(words: Mapping[str, str]) -> str:
+    return "".join(f" It was read as {page}, as in “{word}”." for page, word in words.items())
 
 
 def undecodable(name: str, line: str, encoding: str) -> UserError:

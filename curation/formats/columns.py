@@ -125,6 +125,7 @@ def read_rows(
     readers = {name: reader(name) for name in kind._fields}
     records: list[Any] = []
     for start in range(0, len(table.rows), BLOCK):
+        table.progress(start, len(table.rows))
         rows = table.rows[start : start + BLOCK]
         cells_by_column = dict(enumerate(zip_longest(*rows, fillvalue="")))
         fields = (

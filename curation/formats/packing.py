@@ -16,7 +16,7 @@ from curation.errors import UserError
 MAX_BYTES = 256 * 2**20  # of a file, and of what it unpacks to
 COMPRESSIONS: dict[bytes, Any] = {b"\x1f\x8b": gzip, b"\xfd7zXZ\0": lzma}
 COMPRESSIONS |= {b"BZh%d1AY" % level: bz2 for level in range(1, 10)}
-ZIP = b"PK\x03\x04"
+ZIP, PARQUET = b"PK\x03\x04", b"PAR1\x15"
 
 
 class Source(NamedTuple):

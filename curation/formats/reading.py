@@ -12,7 +12,7 @@ from curation.formats.packing import check_size
 from curation.formats.princeton import WordNet
 from curation.formats.records import Content, Pair, Relatum, Sense
 from curation.formats.sources import ALIASES, CORPUS_FORMATS, DICTIONARIES, TABLE, Given, open_path, read_dictionaries
-from curation.formats.streams import Progress, Stream, names_of
+from curation.formats.streams import Progress, Stream, names_of, silent
 from curation.formats.tables import Source, Table, read_table
 
 READERS: dict[str, Callable[[Table, Mapping[str, str]], Content]] = {
@@ -41,6 +41,7 @@ def read_sources(
     format: str = "",
     columns: Mapping[str, str] | None = None,
     sheet: str = "",
+    progress: Progress = silent,
     **finding: str,
 ) -> Content:
     """Read tables. `finding` has the language and part of speech by which to find the targets of sentences."""
@@ -53,6 +54,8 @@ def read_sources(
     if scores and (len(scores), len(tables)) != (1, 1):
         raise UserError(f"{scores[0].name} holds only numbers. Import it together with its one list of word pairs.")
     names = [table.name for table, _ in tables]
+    for table, _ in tables:
+        table.progress = progress
     contents = [read_content(table, format, chosen, **finding) for table, format in tables]
     if scores:
         benchmarks.add_scores(contents[0], scores[0])
@@ -73,7 +76,7 @@ def read_all(
     found = {"The dictionary": inventory.content()} if groups.keys() - {TABLE} else {}
     if tables := groups.get(TABLE):
         found[tables[0].name] = read_sources(
-            tables, format, columns, sheet, language=inventory.language or "en", pos=inventory.pos
+            tables, format, columns, sheet, progress, language=inventory.language or "en", pos=inventory.pos
         )
     return join(list(found), list(found.values()))
 

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 RELATION_SET, BENCHMARK, INVENTORY = "relation-set", "benchmark", "sense-inventory"
 UNRATED, ACCEPTED, REJECTED = "unrated", "accepted", "rejected"
 ANTONYM, NEAR_ANTONYM = "antonym", "near-antonym"
+ACTIONS = ("added", "changed", "removed")
 VOTES = ("votes1", "votes2", "votes3", "votes4", "votes5")
 
 RELATIONS = {
@@ -150,6 +151,11 @@ class Content:
     view: Callable[[Rows], Rows] = field(default=lambda rows: rows)
     columns: dict[str, int] = field(default_factory=dict)  # where each field was read from
     language: str = ""  # where the format tells
+
+
+def key_names(kind: Any) -> tuple[str, ...]:
+    """The fields that make up a record's key."""
+    return tuple(kind._make(kind._fields).key)
 
 
 def count_rows(records: Iterable[Record | None]) -> int:

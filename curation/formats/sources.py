@@ -76,11 +76,6 @@ def recognise(stream: Stream, may_be_corpus: bool) -> str:
     return found or (CORPUS if may_be_corpus and corpora.is_corpus(stream) else TABLE)
 
 
-def code_pages_of(groups: dict[str, list[Any]]) -> dict[str, str]:
-    streams = (stream for group in groups.values() for stream in group if isinstance(stream, Stream))
-    return {page: words[0][:30] for stream in streams for page, words in stream.readings.items() if words}
-
-
 def read_dictionaries(groups: dict[str, list[Any]], inventory: Inventory, progress: Progress) -> None:
     """SemCor has WordNet's sense numbers. Any other source in a mixed import has its name put before its own."""
     for name, read in DICTIONARIES.items():

@@ -5,7 +5,7 @@ import lzma
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -14,7 +14,7 @@ from typing import IO, Any
 
 from curation.errors import UserError
 from curation.formats import code_pages
-from curation.formats.packing import COMPRESSIONS, Source
+from curation.formats.packing import COMPRESSIONS, PARQUET, ZIP, Source
 
 Progress = Callable[[int, int], None]
 HEAD, MAX_LINE, MAX_FILES = 2**17, 2**24, 100_000
@@ -61,9 +61,10 @@ class Stream:
             yield library.open(raw) if library else raw, raw
 
     @property
-    def is_compressed(self) -> bool:
+    def is_packed(self) -> bool:
+        """Whether it may hold far more than its size says."""
         with self.open() as (content, raw):
-            return content is not raw
+            return content is not raw or self.start.startswith((ZIP, PARQUET))
 
     @cached_property
     def start(self) -> bytes:
@@ -78,6 +79,8 @@ class Stream:
     @cached_property
     def head(self) -> str:
         """The first lines, from which the format is told."""
+        if self.start.startswith((ZIP, PARQUET)):  # which no text does, and chardet takes long to say so
+            return "\0"
         is_plain = self.start.isascii() and b"\0" not in self.start
         return re.sub(r"\r\n?", "\n", self.start.decode("ascii" if is_plain else next(iter(self.readings)), "replace"))
 
@@ -119,6 +122,12 @@ def in_turn(streams: Sequence[Stream], progress: Progress) -> Iterator[tuple[Str
 def names_of(sources: Sequence[Any]) -> str:
     names = ", ".join(source.name for source in sources[:10])
     return f"{names} and {len(sources) - 10:,} more" if sources[10:] else names
+
+
+def code_pages_of(sources: Iterable[Any]) -> dict[str, str]:
+    """Those that were guessed, each with a word as it was read."""
+    texts = (source for source in sources if isinstance(source, Stream) and b"\0" not in source.start)
+    return {page: words[0][:30] for stream in texts for page, words in stream.readings.items() if words}
 
 
 def is_data(path: PurePosixPath | Path) -> bool:

@@ -12,6 +12,7 @@ from curation.formats import delimited, parquet_tables, workbooks
 from curation.formats.cells import canonical, is_number, squash
 from curation.formats.delimited import Numbered
 from curation.formats.packing import ZIP, Source, check_size, decompressed
+from curation.formats.streams import Progress, silent
 
 MAX_ROWS, MAX_COLUMNS = 2_000_000, 5_000
 NamesColumns = Callable[[set[str]], bool]
@@ -42,6 +43,7 @@ class Table:
         self.name, self.rows = name, Rows([])
         self.header: list[str] = []
         self.lines: list[int] = []
+        self.progress: Progress = silent  # told how many rows have been made into records
         size = 0
         for line, row in numbered:
             while row and not row[-1].strip():
@@ -126,7 +128,9 @@ class Table:
         return columns[0]
 
     def cells(self, columns: Mapping[str, int]) -> Iterator[dict[str, str]]:
-        for row in self.rows:
+        for index, row in enumerate(self.rows):
+            if index % 1024 == 0:
+                self.progress(index, len(self.rows))
             yield {name: row[i] if i < len(row) else "" for name, i in columns.items()}
 
 

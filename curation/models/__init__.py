@@ -1,4 +1,4 @@
-from curation.models import corpora, proposals, releases
+from curation.models import audits, corpora, errands, mining, previews, proposals, releases
 from curation.models.datasets import Dataset, Revision
 from curation.models.facts import FACTS, Fact
 from curation.models.jobs import Job, Worker
@@ -14,7 +14,11 @@ __all__ = [
     "Token",
     "User",
     "Worker",
+    "audits",
     "corpora",
+    "errands",
+    "mining",
+    "previews",
     "proposals",
     "releases",
 ]

@@ -5,8 +5,6 @@ from django.urls import reverse
 
 from curation.errors import NotFound
 from curation.models.datasets import validate_language, validate_name
-from curation.models.jobs import Job
-from curation.models.people import User
 
 
 class CorpusQuerySet(models.QuerySet["Corpus"]):
@@ -57,32 +55,3 @@ class Sample(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["corpus", "word", "pos"], name="one_sample_a_word")]
-
-
-class Errand(models.Model):
-    """A slow import or a pass over a corpus, asked for from the web: what the job needs, and what came of it."""
-
-    title = models.TextField()
-    action = models.TextField()
-    options = models.JSONField()
-    author = models.ForeignKey(User, models.PROTECT, related_name="+")
-    job = models.OneToOneField(Job, models.CASCADE, null=True, related_name="+")
-    message = models.TextField(blank=True)
-    result = models.JSONField(null=True)
-    address = models.TextField(blank=True, help_text="The page that shows the result")
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    def __str__(self) -> str:
-        return self.title
-
-    def get_absolute_url(self) -> str:
-        return reverse("errand" if self.job_id else "import-preview", args=[self.pk])
-
-
-class UploadPiece(models.Model):
-    """Part of an uploaded file that waits for a worker."""
-
-    errand = models.ForeignKey(Errand, models.CASCADE, related_name="pieces")
-    file = models.PositiveIntegerField()
-    name = models.TextField()
-    data = models.BinaryField()

@@ -1,5 +1,6 @@
 from django.core.validators import RegexValidator
 from django.db import models
+from django.db.models import F
 from django.urls import reverse
 
 from curation.errors import NotFound, UserError
@@ -61,8 +62,12 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
             raise UserError(f"{name} is a {dataset.get_kind_display()}, and this needs a {Dataset.KINDS[kind]}.")
         return dataset.revision(number)
 
+    def changes(self) -> int:
+        total: int = self.aggregate(n=models.Sum(F("added") + F("changed") + F("removed"), default=0))["n"]
+        return total
+
     def heads(self) -> "RevisionQuerySet":
-        heads = self.filter(number=models.F("dataset__head"))
+        heads = self.filter(number=F("dataset__head"))
         return heads.select_related("dataset", "author").order_by("dataset__name")
 
 

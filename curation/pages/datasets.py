@@ -1,14 +1,18 @@
 """Browsing datasets and their history."""
 
-from django.contrib import messages
+from collections.abc import Callable, Sequence
+from typing import Any
+
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from curation import editing, exporting, revisions
+from curation import editing, exporting, reverting, revisions
 from curation.database import containing
+from curation.diffs import Diff
 from curation.formats.records import Sense, Sentence
 from curation.models import FACTS, Dataset, Revision, Role
 from curation.pages.base import Request, download, page, paged
+from curation.pages.errands import show
 from curation.summaries import counts, summarise
 
 
@@ -62,24 +66,33 @@ def history(request: Request, name: str) -> HttpResponse:
 def diff(request: Request, name: str) -> HttpResponse:
     new = chosen_revision(request, name)
     old = new.base(request.GET.get("from", ""))
-    context = {"dataset": new.dataset, "old": old, "new": new, **changes_context(request, revisions.diff(old, new))}
+    found = Diff(old, new)
+    context = {"dataset": new.dataset, "old": old, "new": new, **listing_context(request, found.tally, found.changes)}
     return render(request, "curation/diff.html", context)
 
 
-def changes_context(request: Request, changes: list[revisions.Change]) -> dict[str, object]:
-    """For parts/changes.html."""
-    query, action = request.GET.get("q", "").strip().casefold(), request.GET.get("action", "")
-    shown = [c for c in changes if action in ("", c.action) and (not query or query in c.subject.casefold())]
-    tally = revisions.tally(changes)
+def listing_context(
+    request: Request, tally: dict[str, int], search: Callable[[str, str], Sequence[revisions.Change]]
+) -> dict[str, Any]:
+    """For parts/changes.html. `search` takes a query and an action."""
+    shown = search(request.GET.get("q", ""), request.GET.get("action", ""))
     return {"tally": tally, "filters": {"action": list(tally)}, "page": paged(request, shown)}
+
+
+def changes_context(request: Request, changes: list[revisions.Change]) -> dict[str, Any]:
+    def search(query: str, action: str) -> list[revisions.Change]:
+        query = query.strip().casefold()
+        return [c for c in changes if action in ("", c.action) and (not query or query in c.subject.casefold())]
+
+    return listing_context(request, revisions.tally(changes), search)
 
 
 @page(Role.RESEARCHER, "POST")
 def revert(request: Request, name: str) -> HttpResponse:
     to = Dataset.objects.named(name).revision(request.POST.get("revision"))
-    made = revisions.revert(to=to, author=request.user)
-    messages.success(request, f"Revision {made.number} brings back revision {to.number}.")
-    return redirect("history", name)
+    if not reverting.is_quick(to):
+        return redirect(reverting.queue(to=to, author=request.user))
+    return show(request, reverting.outcome_of(reverting.revert(to=to, author=request.user), to))
 
 
 @page(Role.RESEARCHER)

@@ -12,7 +12,7 @@ from django.utils.module_loading import import_string
 from curation import derived, jobs, previews
 from curation.filters import tally
 from curation.models import Revision
-from curation.models.corpora import Errand
+from curation.models.errands import Errand
 from curation.pages.base import Request, paged
 
 AT_ONCE = 1500  # rows

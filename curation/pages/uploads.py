@@ -3,26 +3,28 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from django import forms
-from django.contrib import messages
 from django.core.files.uploadedfile import TemporaryUploadedFile, UploadedFile
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from curation import catalogue
-from curation.corpora import errands
+from curation import catalogue, uploads
+from curation.corpora.storage import ImportedCorpus
 from curation.formats.code_pages import CODE_PAGES
 from curation.formats.inflections import UNIVERSAL
 from curation.formats.packing import Source, check_size
 from curation.formats.reading import FORMAT_NAMES
 from curation.formats.records import BENCHMARK
 from curation.formats.streams import Stream
-from curation.models import Dataset, Role
-from curation.models.corpora import Errand
+from curation.importing import Imported
+from curation.models import Dataset, Revision, Role
+from curation.models.errands import Errand
 from curation.pages.base import Request, form_page, page
+from curation.pages.errands import show
 
 
 def uploaded(files: Iterable["UploadedFile[bytes]"], encoding: str = "") -> list[Source]:
@@ -44,20 +46,27 @@ def streamed(files: Iterable[Any]) -> list[Stream]:
 
 
 def import_and_show(request: Request, **options: Any) -> HttpResponse:
-    outcome = errands.import_or_queue(streams=streamed(options.pop("sources")), author=request.user, **options)
-    if isinstance(outcome, Errand):
-        return redirect(outcome)
-    messages.success(request, str(outcome))
-    return redirect(errands.address_of(outcome))
+    streams = streamed(options.pop("sources"))
+    return show_import(request, uploads.from_page(streams=streams, author=request.user, **options))
+
+
+def show_import(request: Request, result: Imported | ImportedCorpus | Errand) -> HttpResponse:
+    return redirect(result) if isinstance(result, Errand) else show(request, uploads.outcome_of(result))
 
 
 def choices(names: Iterable[str], blank: str) -> list[tuple[str, str]]:
     return [("", blank), *((name, name) for name in names)]
 
 
-def benchmark_choices() -> list[tuple[str, str]]:
-    return choices(
-        Dataset.objects.visible().filter(kind=BENCHMARK).order_by("name").values_list("name", flat=True), "Every word"
+def dataset_choices(kind: str) -> list[tuple[str, str]]:
+    return list(Dataset.objects.visible().filter(kind=kind).order_by("name").values_list("name", "name"))
+
+
+def code_page_field() -> forms.ChoiceField:
+    pages = [(name, f"{script} ({name})") for name, script in CODE_PAGES.items()]
+    hint = "For text that is not Unicode."
+    return forms.ChoiceField(
+        required=False, label="Code page", choices=[("", "Told from the content"), *pages], help_text=hint
     )
 
 
@@ -79,14 +88,12 @@ class ImportForm(forms.Form):
     credit = forms.CharField(required=False, help_text="Who made the data, and its licence.")
     message = forms.CharField(required=False, label="Reason")
     format = forms.ChoiceField(required=False, choices=choices(FORMAT_NAMES, "Told from the content"))
-    encoding = forms.ChoiceField(
-        required=False,
-        label="Code page",
-        choices=[("", "Told from the content"), *((name, f"{script} ({name})") for name, script in CODE_PAGES.items())],
-        help_text="For text that is not Unicode.",
-    )
+    encoding = code_page_field()
     words = forms.ChoiceField(
-        required=False, label="Senses for the words of", choices=benchmark_choices, help_text="Limits a dictionary."
+        required=False,
+        label="Senses for the words of",
+        choices=lambda: [("", "Every word"), *dataset_choices(BENCHMARK)],
+        help_text="Limits a dictionary.",
     )
     pos = forms.ChoiceField(
         required=False,
@@ -100,17 +107,37 @@ class ImportForm(forms.Form):
 @page(Role.RESEARCHER, "GET POST")
 def upload(request: Request) -> HttpResponseBase:
     make = partial(ImportForm, initial={name: request.GET.get(name) for name in ("name", "words")})
-    return form_page(
-        request, make, lambda form: import_and_show(request, preview=True, **form.cleaned_data), "curation/import.html"
-    )
+    return form_page(request, make, lambda form: import_and_show(request, **form.cleaned_data), "curation/import.html")
 
 
 @page(Role.RESEARCHER, "GET POST")
 def public_datasets(request: Request) -> HttpResponse:
     if request.method == "POST":
-        entry = catalogue.find(request.POST.get("name", ""))
-        streams = list(map(Stream.of, catalogue.fetch(entry)))
-        return redirect(errands.draft(entry.name, "import", entry.options, request.user, streams))
+        return redirect(uploads.queue_fetch(name=request.POST.get("name", ""), author=request.user))
     query = request.GET.get("q", "").strip().casefold()
     entries = [e for e in catalogue.entries().values() if query in f"{e.name} {e.description} {e.citation}".casefold()]
     return render(request, "curation/catalogue.html", {"entries": entries})
+
+
+class WordNetForm(forms.Form):
+    name = forms.CharField(
+        label="Name of the inventory", help_text="An existing one gets a revision that holds the difference."
+    )
+    message = forms.CharField(required=False, label="Reason")
+
+
+@page(Role.RESEARCHER, "GET POST")
+def wordnet(request: Request, name: str) -> HttpResponseBase:
+    benchmark = Revision.objects.named(name, BENCHMARK).dataset
+    # A name that is taken would put WordNet's senses back in place of curated ones.
+    names = (f"{benchmark}-senses{f'-{number}' * (number > 1)}" for number in count(1))
+    free = next(name for name in names if not Dataset.objects.filter(name=name).exists())
+    return form_page(
+        request,
+        partial(WordNetForm, initial={"name": free}),
+        lambda form: redirect(uploads.queue_wordnet(words=name, author=request.user, **form.cleaned_data)),
+        "curation/wordnet.html",
+        benchmark=benchmark,
+        title="Import senses from WordNet",
+        submit="Import",
+    )

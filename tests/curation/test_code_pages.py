@@ -86,4 +86,9 @@ def test_utf8_with_a_stray_byte_is_refused_with_its_line(cli, write):
 
 def test_a_corpus_may_show_its_code_page_late(load):
     text = "They sat in the sun all day.\n" * 50_000 + f"They wrote {WORDS['cp1250']} on it.\n"
-    assert load("a", text)["digest"] == load("b", gzip.compress(text.encode("cp1250")))["digest"]
+    guessed = load("b", gzip.compress(text.encode("cp1250")))
+    assert (guessed["digest"], guessed["code_pages"]) == (load("a", text)["digest"], {"cp1250": "książka"})
+
+
+def test_bytes_that_fit_no_code_page_are_refused(cli, write):
+    assert "line 1: this is not utf-8" in cli.fails("import", write(b"a\x81\xbd\xc1\xe0\xff,b,1\n"), "--name", "b")

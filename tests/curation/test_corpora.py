@@ -17,7 +17,8 @@ from curation.formats.records import Relatum
 from curation.formats.streams import Stream
 from curation.formats.targets import find_targets
 from curation.models import Job, Revision
-from curation.models.corpora import Block, Corpus, UploadPiece
+from curation.models.corpora import Block, Corpus
+from curation.models.errands import Piece
 from evaluation.encoders.static import read_vectors
 from evaluation.scorers import offered
 
@@ -221,7 +222,7 @@ def test_a_worker_does_the_slow_work_of_the_api(admin, person, load):
     assert finish(upload("c", UKWAC.encode()))["result"]["rows"] == 2
     assert "line 17" in finish(upload("d", UKWAC.encode() + b"no tags here\n"))["error"]
     assert admin.delete(f"/api/v1/errands/{upload('e', LINES.encode()).data['id']}/").data["state"] == "cancelled"
-    assert not UploadPiece.objects.exists()
+    assert not Piece.objects.exists()
     assert [row["name"] for row in admin.get("/api/v1/corpora/").data["results"]] == ["c"]
     load("r", "bear\tIsA\tanimal\n")
     assert finish(admin.post("/api/v1/corpora/c/statistics/", {"name": "r"}))["result"]["found"] == 1

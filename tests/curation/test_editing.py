@@ -65,7 +65,7 @@ def test_a_new_tuple_brings_its_relata_and_is_not_added_twice(load, admin):
 def test_upload_search_and_revert_in_pages(admin, write):
     for text in ("<script>,b,1\nsun,moon,2\n", "sun,moon,2\n"):
         preview = admin.submit("/import/", {"name": "b", "sources": [write(text).open("rb")]}, follow=True)
-        admin.submit(preview.redirect_chain[0][0], {"seen": preview.context["plan"].dataset.head})
+        admin.submit(preview.redirect_chain[0][0], {"seen": preview.context["reading"].seen})
     assert (
         "line 1"
         in admin.submit("/import/", {"name": "b", "sources": [write("a,b,x\nc,d,1\n").open("rb")]}, follow=True).text

@@ -111,6 +111,21 @@ def test_sqlite_finds_a_lemma_without_reading_the_dataset(load):
     assert "sentence_lemma" in FACTS[Sentence].objects.at(Revision.objects.named("s")).filter(lemma="run").explain()
 
 
+def test_a_diff_cancels_what_was_undone_and_can_be_searched(load, admin):
+    load("b", "word1,word2,score,ratings\na,b,,1 2\nc,d,2,\ne,f,3,\n")
+    for uid, score in ((1, 5), (1, None), (3, 4)):
+        admin.patch(f"/api/v1/datasets/b/rows/pairs/{uid}/", {"values": {"score": score}})
+    admin.delete("/api/v1/datasets/b/rows/pairs/2/")
+    for first in "cx":
+        admin.post("/api/v1/datasets/b/rows/pairs/", {"values": {"word1": first, "word2": "d", "score": 2}})
+
+    def shown(query):
+        return [(change.action, change.subject) for change in admin.get(f"/datasets/b/diff/?{query}").context["page"]]
+
+    assert shown("from=1") == [("changed", "e · f"), ("added", "x · d")]
+    assert shown("from=7&revision=1&q=D") == shown("from=7&revision=1&action=removed") == [("removed", "x · d")]
+
+
 states = st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 2)), min_size=1, max_size=5)
 
 

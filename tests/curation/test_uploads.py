@@ -2,13 +2,16 @@ import shutil
 import threading
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from importlib import import_module
 from pathlib import PurePosixPath
 
 import pytest
+from django.apps import apps
 
-from curation import catalogue
+from curation import catalogue, drafts, jobs
 from curation.formats.records import Pair
-from curation.models import Dataset
+from curation.models import Dataset, Job
+from curation.models.errands import Errand, Piece, PlannedBlock
 from tests.curation.test_revisions import rows
 
 
@@ -16,11 +19,18 @@ def upload(client, path, name="b"):
     return client.submit("/import/", {"name": name, "sources": [path.open("rb")]}).url
 
 
+def after_work(client, address):
+    """The page, once a worker has done what it was given."""
+    for job in Job.objects.pending():
+        jobs.execute(job.pk)
+    return client.get(address, follow=True)
+
+
 def test_the_preview_settles_an_ambiguity_before_anything_is_stored(admin, write):
     address = upload(admin, write("word1,word2,mean,gold\nsun,moon,1,2\n"))
     assert "“mean” or “gold” could be the score" in admin.get(address).text
     page = admin.get(f"{address}?column-score=4")
-    assert [field for _, _, field in page.context["columns"]] == ["word1", "word2", "", "score"]
+    assert [field for _, _, field in page.context["table"]["columns"]] == ["word1", "word2", "", "score"]
     assert not Dataset.objects.exists()
     admin.submit(f"{address}?column-score=4", {"seen": 0})
     assert rows("b") == {1: Pair("sun", "moon", 2)}
@@ -33,8 +43,60 @@ def test_the_preview_shows_the_changes_and_stores_no_others(admin, write, load, 
     assert admin.get(address).context["tally"] == {"added": 1, "changed": 1, "removed": 1}
     assert person("rita", "researcher").get(address).status_code == 404
     load("b", "a,b,1\nc,d,2\ng,h,9\n")
-    assert "since your preview" in admin.submit(address, {"seen": 1}).text
+    assert "since your preview" in admin.submit(address, {"seen": 1}, follow=True).text
     assert Dataset.objects.get().head == 2
+
+
+def test_a_large_upload_is_read_once_by_a_worker_and_previewed_before_it_is_stored(admin, write, load, monkeypatch):
+    for name in ("QUICK", "QUICK_CHANGES", "BLOCK"):
+        monkeypatch.setattr(drafts, name, 7)
+    load("b", "word1,word2,score,ratings\nold,pair,1,1 1\nw0,x,9,9\n")
+    address = upload(admin, write("".join(f"w{n},x,{n}\n" for n in range(60))))
+    assert "Reading the upload" in admin.get(address).text
+    assert "59 added, 1 changed, 1 removed" in after_work(admin, address).text
+    monkeypatch.delattr(drafts, "plan_sources")
+    assert [c.subject for c in admin.get(f"{address}?q=X+W5&action=added").context["page"]][:2] == ["w5 · x", "w50 · x"]
+    assert admin.get(f"{address}?page=2").context["page"][-1].after == Pair("w59", "x", 59)
+    waiting = admin.submit(address, {"seen": 1}).url
+    assert Dataset.objects.get().head == 1
+    assert "Stored b@2" in after_work(admin, waiting).text
+    assert (len(rows("b")), rows("b")[2]) == (60, Pair("w0", "x", 0, ratings=[9]))
+    assert not Piece.objects.exists()
+    assert not PlannedBlock.objects.exists()
+
+
+def test_a_worker_stores_nothing_over_a_change_made_after_the_preview(admin, write, load, monkeypatch):
+    monkeypatch.setattr(drafts, "QUICK_CHANGES", 0)
+    waiting = admin.submit(upload(admin, write("a,b,1\n")), {"seen": 0}).url
+    load("b", "c,d,2\n")
+    assert "since your preview" in after_work(admin, waiting).text
+    assert rows("b") == {1: Pair("c", "d", 2)}
+
+
+def test_an_empty_upload_is_explained_and_can_be_discarded(admin, write):
+    address = upload(admin, write(""))
+    assert "has no rows" in admin.get(address).text
+    admin.submit(address, {"discard": ""})
+    assert not Errand.objects.exists()
+
+
+def test_the_api_imports_and_reverts_by_a_worker_if_that_is_preferred(admin, write, load):
+    load("b", "a,b,1\n")
+    later = {"headers": {"Prefer": "respond-async"}}
+    errand = admin.submit("/api/v1/datasets/", {"name": "b", "files": [write("c,d,2\n").open("rb")]}, **later).data
+    assert after_work(admin, f"/api/v1/errands/{errand['id']}/").data["result"]["revision"] == 2
+    errand = admin.post("/api/v1/datasets/b/revert/", {"revision": 1}, **later).data
+    assert after_work(admin, f"/api/v1/errands/{errand['id']}/").data["result"]["revision"] == 3
+    assert rows("b") == rows("b@1")
+
+
+def test_an_import_that_was_queued_before_errands_moved_still_runs(admin):
+    job = Job.objects.create(function="curation.corpora.errands.perform", argument=0)
+    errand = Errand.objects.create(action="import", options={"name": "b"}, author=admin.user, job=job)
+    errand.pieces.create(file=0, name="b.csv", data=b"a,b,1\n")
+    Job.objects.update(argument=errand.pk)
+    import_module("curation.migrations.0005_errands_and_readings").name_functions(apps, None)
+    assert "Stored b@1" in after_work(admin, errand.get_absolute_url()).text
 
 
 @pytest.fixture
@@ -67,7 +129,7 @@ def test_every_public_dataset_imports_by_name_with_its_citation(cli, full_mirror
 
 
 def test_fetching_from_a_page_and_the_api(admin, full_mirror):
-    assert "Rubenstein" in admin.get(admin.submit("/import/catalogue/", {"name": "rg-65"}).url).text
+    assert "Rubenstein" in after_work(admin, admin.submit("/import/catalogue/", {"name": "rg-65"}).url).text
     assert admin.post("/api/v1/catalogue/rg-65/").json()["rows"] == 65
 
 

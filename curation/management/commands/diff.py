@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
-from curation import command, revisions
+from curation import command
+from curation.diffs import Diff
 from curation.errors import UserError
 from curation.models import Revision
 
@@ -17,6 +18,7 @@ class Command(command.Command):
         new = Revision.objects.named(args.new or old.dataset.name)
         if old.dataset != new.dataset:
             raise UserError("Name two revisions of one dataset.")
-        changes = revisions.diff(old, new)
-        data = {**revisions.tally(changes), "changes": [change.as_dict() for change in changes]}
-        return command.Result("\n".join(map(str, changes)) or "No difference.", data)
+        diff = Diff(old, new)
+        if getattr(args, "json", False):  # each form takes seconds for a large difference
+            return command.Result("", {**diff.tally, "changes": [change.as_dict() for change in diff.changes()]})
+        return command.Result("\n".join(map(str, diff.changes())) or "No difference.", {})

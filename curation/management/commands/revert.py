@@ -1,7 +1,8 @@
 from argparse import ArgumentParser, Namespace
 
-from curation import command, revisions
+from curation import command
 from curation.models import Revision
+from curation.reverting import revert
 
 
 class Command(command.Command):
@@ -12,5 +13,6 @@ class Command(command.Command):
         parser.add_argument("-m", "--message", default="", help="the reason for the revision")
 
     def run(self, args: Namespace) -> command.Result:
-        made = revisions.revert(to=Revision.objects.named(args.to), author=None, message=args.message)
+        with command.progress_bar("Reverting") as progress:
+            made = revert(to=Revision.objects.named(args.to), author=None, message=args.message, progress=progress)
         return command.Result(f"Stored {made}: {made.message}", {"revision": made.number, "rows": made.rows})

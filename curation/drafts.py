@@ -1,0 +1,183 @@
+"""Reading an upload once, keeping the changes that it would make, and storing just those."""
+
+import json
+import zlib
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Sum
+from django.db.models.functions import Length
+
+from curation import errands, jobs
+from curation.database import chunks, in_turns
+from curation.diffs import Listed
+from curation.errands import Outcome
+from curation.errors import Conflict, NotFound, UserError
+from curation.formats.reading import FIELDS, open_table
+from curation.formats.records import ACTIONS, TABLE_NAMES
+from curation.formats.sources import TABLE, sort_out
+from curation.formats.streams import Progress, Stream, silent
+from curation.importing import Imported, Plan, plan_sources
+from curation.models import Dataset, Revision, User
+from curation.models.errands import Errand, PlannedBlock, Reading
+from curation.revisions import QUICK_CHANGES, Change
+from curation.uploads import QUICK, is_within, outcome_of
+
+BLOCK = 200  # changes
+SHOWN_ROWS, SHOWN_COLUMNS = 6, 60
+RECORDS: dict[str, Any] = {name: kind for kind, name in TABLE_NAMES.items()}
+
+
+def draft_of(author: User, pk: int) -> Errand:
+    if draft := Errand.objects.select_for_update(of=["self"]).filter(pk=pk, author=author, job=None).first():
+        return draft
+    raise NotFound("This upload has been stored, or has expired.")
+
+
+def head_of(name: str) -> Revision | None:
+    return Revision.objects.heads().filter(dataset__name=name).first()
+
+
+def find_or_start(*, author: User, pk: int, corrections: dict[str, Any]) -> Reading:
+    """The reading of a draft against the dataset as it is now. A large one has no findings until its job is done."""
+    with transaction.atomic():
+        draft = draft_of(author, pk)
+        options, head = draft.options | corrections, head_of(draft.options["name"])
+        seen = head.number if head else 0
+        earlier = draft.readings.filter(seen=seen).select_related("job")
+        if found := next((r for r in earlier if r.options == options and (r.job or r.findings)), None):
+            return found
+        reading = draft.readings.create(options=options, seen=seen)
+        if not is_quick(draft, head):
+            reading.job = jobs.queue(prepare, reading.pk)
+            reading.save()
+            return reading
+    prepare(reading.pk, silent)
+    reading.refresh_from_db()
+    return reading
+
+
+def is_quick(draft: Errand, head: Revision | None) -> bool:
+    if (head and head.rows > QUICK_CHANGES) or draft.pieces.aggregate(n=Sum(Length("data"), default=0))["n"] > QUICK:
+        return False
+    with errands.files_of(draft) as streams:
+        return is_within(QUICK, streams)
+
+
+def prepare(pk: int, progress: Progress) -> None:
+    if not (reading := Reading.objects.filter(pk=pk).first()):  # its draft was discarded
+        return
+    findings: dict[str, Any] = {}
+    columns: dict[str, int] = {}
+    with errands.files_of(reading.draft) as streams:
+        try:
+            plan = plan_sources(sources=streams, progress=progress, **reading.options)
+        except UserError as error:
+            findings["error"] = str(error)
+        else:
+            keep(reading, plan.changes)
+            reading.seen, columns = plan.dataset.head, plan.columns
+            findings["result"] = plan.result(stored=False)._asdict()
+            findings["dataset"] = {name: getattr(plan.dataset, name) for name in ("kind", "language", "credit")}
+            findings["source"] = plan.source
+        with suppress(UserError):  # then that is the error already
+            findings["table"] = first_table(streams, reading.options, columns)
+    Reading.objects.filter(pk=pk).update(findings=findings, seen=reading.seen)
+
+
+def first_table(streams: list[Stream], options: dict[str, Any], found: dict[str, int]) -> dict[str, Any] | None:
+    """Its top, with the field that each column was read as."""
+    format, chosen = options.get("format", ""), options["columns"]
+    if not (tables := sort_out(streams, format, options.get("encoding", ""), may_be_corpus=False).get(TABLE)):
+        return None
+    table, format = open_table(tables[0].whole(options.get("sheet", "")), format, chosen)
+    fields, width = {column: name for name, column in found.items()}, min(table.width, SHOWN_COLUMNS)
+    titles = [*table.header, *[""] * width][:width]
+    return {
+        "name": table.name,
+        "format": format,
+        "columns": [(str(i + 1), title, fields.get(i, "")) for i, title in enumerate(titles)],
+        "rows": [[*row, *[""] * width][:width] for row in table.rows[:SHOWN_ROWS]],
+        "fields": [
+            (name, found.get(name, -1) + 1, chosen.get(name, "")) for name in dict.fromkeys(FIELDS[format].values())
+        ],
+    }
+
+
+def keep(reading: Reading, changes: Sequence[Change]) -> None:
+    reading.blocks.all().delete()  # of an attempt that was cut short
+    blocks = [
+        PlannedBlock(
+            reading=reading,
+            number=number,
+            actions="".join(change.action[0] for change in some),
+            subjects="\n".join(change.subject.replace("\n", " ") for change in some).casefold(),
+            data=zlib.compress(json.dumps([(TABLE_NAMES[change.kind], *change) for change in some]).encode(), 1),
+        )
+        for number, some in enumerate(chunks(changes, BLOCK))
+    ]
+    for some_blocks in in_turns(chunks(blocks, 200)):
+        PlannedBlock.objects.bulk_create(some_blocks)
+
+
+def unpacked(data: bytes) -> Iterator[Change]:
+    for table, uid, before, after in json.loads(zlib.decompress(data)):
+        yield Change(uid, before and RECORDS[table](*before), after and RECORDS[table](*after))
+
+
+def changes_of(reading: Reading, query: str = "", action: str = "") -> Listed[int]:
+    """Those with that action, and with every word of the query."""
+    blocks = reading.blocks.order_by("number")
+    actions = "".join(blocks.values_list("actions", flat=True))
+    places: Sequence[int] = range(len(actions))
+    if action in ACTIONS:
+        places = [place for place in places if actions[place] == action[0]]
+    if words := query.casefold().split()[:10]:
+        subjects = "\n".join(blocks.values_list("subjects", flat=True)).split("\n")
+        for word in words:
+            places = [place for place in places if word in subjects[place]]
+
+    def load(places: Sequence[int]) -> list[Change]:
+        needed = blocks.filter(number__in={place // BLOCK for place in places}).values_list("number", "data")
+        found = {number: list(unpacked(data)) for number, data in needed}
+        return [found[place // BLOCK][place % BLOCK] for place in places]
+
+    return Listed(places, load)
+
+
+@transaction.atomic
+def store(*, reading: Reading, author: User) -> Imported | Errand:
+    draft, result = draft_of(author, reading.draft_id), Imported(**reading.findings["result"])
+    if result.added + result.changed + result.removed > QUICK_CHANGES:
+        draft.options = {"reading": reading.pk}
+        return errands.send(draft, store_later)
+    stored = planned(reading).store(author)
+    draft.delete()
+    return stored
+
+
+def store_later(errand: Errand, progress: Progress) -> Outcome:
+    if not (reading := errand.readings.filter(pk=errand.options["reading"]).first()):
+        raise UserError("The upload was deleted when this import ended. Upload it again.")
+    return outcome_of(planned(reading).store(errand.author, progress))
+
+
+def planned(reading: Reading) -> Plan:
+    name, findings, result = reading.options["name"], reading.findings, Imported(**reading.findings["result"])
+    head = head_of(name)
+    if (head.number if head else 0) != reading.seen:
+        raise Conflict(f"Someone has changed {name} since your preview, and nothing was stored.")
+    dataset = head.dataset if head else Dataset(name=name)
+    vars(dataset).update(findings["dataset"])
+    changes, message = list(changes_of(reading)), reading.options.get("message", "")
+    return Plan(dataset, head, changes, findings["source"], message, result.left_out, result.code_pages)
+
+
+def discard(*, author: User, pk: int) -> None:
+    with transaction.atomic():
+        draft = draft_of(author, pk)
+        for reading in draft.readings.exclude(job=None).select_related("job"):
+            jobs.cancel(reading.job)  # type: ignore[arg-type]
+        draft.delete()

@@ -1,0 +1,27 @@
+"""The page that waits for a worker."""
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from curation import errands
+from curation.errands import Outcome
+from curation.models import Job, Role
+from curation.pages.base import Request, page
+
+
+def show(request: HttpRequest, outcome: Outcome) -> HttpResponse:
+    if outcome.message:
+        messages.success(request, outcome.message)
+    return redirect(outcome.address)
+
+
+@page(Role.RESEARCHER, "GET POST")
+def errand(request: Request, pk: int) -> HttpResponse:
+    found = errands.numbered(pk)
+    if request.method == "POST":
+        errands.cancel(found)
+        return redirect(found)
+    if found.job and found.job.state == Job.State.DONE and not found.pieces.filter(is_output=True).exists():
+        return show(request, Outcome(found.message, found.result, found.address))
+    return render(request, "curation/errand.html", {"errand": found, "job": found.job, "title": found.title})
