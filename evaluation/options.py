@@ -1,11 +1,12 @@
 """What runs and analyses can be told. The commands, forms, API and Python functions are all made from this table."""
 
 from argparse import ArgumentParser
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from curation import command
 from curation.errors import UserError
 from curation.formats.cells import MAX_WORD
 from evaluation.choices import CASES, DEFAULT_MODEL, DEFAULT_MODEL_LAYER, PRESETS
@@ -50,28 +51,42 @@ OPTIONS = {
     "method": Option(
         "--method",
         "Method",
-        "Default: sense-mean with an inventory, corpus with a corpus, else isolated",
+        "How a pair is scored (default: sense-mean with an inventory, corpus with a corpus, else isolated)",
         choices=Run.METHODS,
     ),
     "methods": Option(
         "--method",
         "Methods",
-        "Default: each of the paper’s that the inventory and the corpus allow",
+        "How each model scores a pair (default: each of the paper’s methods that the inventory and corpus allow)",
         many=True,
         choices={name: label for name, label in Run.METHODS.items() if name != "imported"},
     ),
-    "senses": Option("--senses", "Sense inventory", source="sense-inventory"),
-    "corpus": Option("--corpus", "Corpus", source="corpus"),
+    "senses": Option(
+        "--senses", "Sense inventory", "Gives example sentences and definitions", source="sense-inventory"
+    ),
+    "corpus": Option("--corpus", "Corpus", "Gives sentences to the corpus methods", source="corpus"),
     "layer": Option(
         "--layer",
         "Layer",
         f"0 is the embedding layer (default: {DEFAULT_MODEL_LAYER} for the default model, else the middle)",
         int,
     ),
-    "normalise": Option("--normalise", "Normalisation", "Default: z", choices=Run.NORMALISATIONS),
-    "case": Option("--case", "Letter case", "For static vectors and imported scores (default: prefer)", choices=CASES),
-    "antonyms": Option("--antonyms", "Antonyms", "Default: keep", choices=Run.ANTONYMS),
-    "pos": Option("--pos", "Part of speech", "Such as verb (default: all)"),
+    "normalise": Option(
+        "--normalise",
+        "Normalisation",
+        "z centres and scales each dimension, and std only scales it (default: z)",
+        choices=Run.NORMALISATIONS,
+    ),
+    "case": Option(
+        "--case",
+        "Letter case",
+        "How a word is looked up in static vectors or imported scores (default: prefer)",
+        choices=CASES,
+    ),
+    "antonyms": Option(
+        "--antonyms", "Antonyms", "Whether the pairs flagged as antonyms count (default: keep)", choices=Run.ANTONYMS
+    ),
+    "pos": Option("--pos", "Part of speech", "Only the pairs of this part of speech, such as verb"),
     "frames": Option(
         "--frames",
         "Frames",
@@ -82,7 +97,10 @@ OPTIONS = {
         "--examples", "Read the example sentences too, in definition, pair-context and blend", type=bool
     ),
     "weights": Option(
-        "--weights", "Weights", "For blend (default: simverb; simverb-small is faster)", source="weights"
+        "--weights",
+        "Weights",
+        "The name of blend’s weights (default: simverb; simverb-small is faster)",
+        source="weights",
     ),
     "encoder": Option(
         "--encoder", "Encoder", "Reads a blend’s definitions (default: that of its weights)", source="model"
@@ -101,8 +119,12 @@ OPTIONS = {
     ),
     "common": Option("--common", "Only the pairs that every scorer covers", type=bool),
     "tag": Option("--tag", "Tag", "Only tuples that hold it, or whose two relata do"),
-    "min_frequency": Option("--min-frequency", "Least frequency", "Of both relata", int),
-    "max_frequency": Option("--max-frequency", "Greatest frequency", "Of both relata", int),
+    "min_frequency": Option(
+        "--min-frequency", "Least frequency", "Only tuples whose relata both occur at least this often", int
+    ),
+    "max_frequency": Option(
+        "--max-frequency", "Greatest frequency", "Only tuples whose relata both occur at most this often", int
+    ),
 }
 RUN = (
     *("benchmark", "senses", "model", "method", "vectors", "table", "corpus"),
@@ -112,21 +134,33 @@ RUN = (
 REFIT = ("benchmark", "split", "senses", "model", "encoder", "frames", "examples")
 
 
-def add_arguments(parser: ArgumentParser, names: Iterable[str]) -> None:
+# By source: what a terminal is given where a form has a list to choose from.
+TYPED = {
+    "benchmark": ("NAME[@REV]", "A benchmark"),
+    "relation-set": ("NAME[@REV]", "A relation set"),
+    "sense-inventory": ("NAME[@REV]", "The sense inventory that gives example sentences and definitions"),
+    "corpus": ("NAME", "The imported corpus that the corpus methods draw sentences from"),
+    "vectors": ("FILE", "A GloVe, word2vec, fastText or gensim file of static vectors, in place of a model"),
+    "table": ("FILE", "A table of word1, word2 and score, computed elsewhere, in place of a model"),
+    "frames": ("FILE", "A file of lines such as “verb: They X.”, in place of those that `lexicurate frames` prints"),
+}
+
+
+def add_arguments(parser: ArgumentParser, names: Sequence[str]) -> None:
     for name in names:
         option = OPTIONS[name]
-        hint = (option.help or option.label) + "; may be repeated" * (option.many and not option.required)
-        how: dict[str, Any] = {"help": hint, "type": option.type, "choices": option.choices}
+        usual = "RUN" if name == "like" else "N" if option.type is int else option.flag.lstrip("-").upper()
+        metavar, hint = TYPED.get(option.source, (usual, option.help or option.label))
+        how: dict[str, Any] = {"type": Path if option.source == "frames" else option.type, "choices": option.choices}
         if option.required:
-            parser.add_argument(name, metavar=option.flag, nargs="+" if option.many else None, **how)
+            parser.add_argument(name, metavar=metavar, nargs="+" if option.many else None, help=hint, **how)
         elif option.type is bool:
             parser.add_argument(option.flag, dest=name, action="store_true", help=hint)
         else:
-            if option.source == "frames":
-                how |= {"type": Path, "metavar": "FILE"}
-            elif not option.choices:
-                how["metavar"] = "N" if option.type is int else option.flag[2:].upper()
-            parser.add_argument(option.flag, dest=name, action="append" if option.many else "store", **how)
+            how |= {"action": "append", "help": f"{hint}; may be repeated"} if option.many else {"help": hint}
+            parser.add_argument(option.flag, dest=name, metavar=None if option.choices else metavar, **how)
+    if any(OPTIONS[name].source in ("table", "frames") for name in names):
+        command.add_encoding_option(parser)
 
 
 def checked(given: Mapping[str, Any], names: Iterable[str]) -> dict[str, Any]:

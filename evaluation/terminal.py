@@ -11,7 +11,10 @@ from curation.formats.tables import Source
 from evaluation import imported, options
 from evaluation.analyses import KINDS, work
 from evaluation.reports import files
-from evaluation.reports.parts import Report
+from evaluation.reports.parts import Report, Table
+
+# Rows of an impact report's lists, so that its leading sentence stays on the screen.
+PRINTED = {"words": 5, "pairs": 5}
 
 
 def add_out_option(parser: ArgumentParser) -> None:
@@ -31,13 +34,15 @@ def given_options(args: Namespace, names: Iterable[str]) -> dict[str, Any]:
     return imported.with_files_imported(given, dict(getattr(args, "column", [])), encoding)
 
 
+def table_text(table: Table) -> str:
+    rows = table.texts()[: PRINTED.get(table.name)]
+    more = f"The first {len(rows)} of {len(table.rows)}: --out and --json give all." * (len(rows) < len(table.rows))
+    return "\n".join(filter(None, [table.title, command.as_table([list(table.columns), *rows]), table.note, more]))
+
+
 def as_text(report: Report) -> str:
-    parts = ["\n".join([report.summary, *report.notes])]
-    for table in report.tables:
-        if table.rows and not table.in_files_only:
-            lines = [table.title, command.as_table([list(table.columns), *table.texts()]), table.note]
-            parts.append("\n".join(filter(None, lines)))
-    return "\n\n".join(parts)
+    tables = [table_text(table) for table in report.tables if table.rows and not table.in_files_only]
+    return "\n\n".join(["\n".join([report.summary, *report.notes]), *tables])
 
 
 def result(report: Report, out: Path | None, data: Mapping[str, Any], **extra: bytes) -> command.Result:
@@ -48,7 +53,6 @@ def result(report: Report, out: Path | None, data: Mapping[str, Any], **extra: b
 
 def add_analysis_options(parser: ArgumentParser, kind: str) -> None:
     options.add_arguments(parser, KINDS[kind].options)
-    command.add_encoding_option(parser)
     add_out_option(parser)
 
 

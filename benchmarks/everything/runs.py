@@ -19,7 +19,8 @@ from curation.formats.records import Pair
 from curation.formats.streams import silent
 from curation.models import Revision
 from curation.models.proposals import Batch, Proposal
-from evaluation import refitting, runs
+from curation.revisions import read
+from evaluation import refitting, runs, scoring
 from evaluation.analyses import KINDS, work
 from evaluation.models import Analysis, Follow, Refit, Run
 from evaluation.suggestions import rows, senses
@@ -42,8 +43,8 @@ def write_inputs(bench: Bench) -> None:
     """SimVerb with its splits; random vectors for most words; and random scores."""
     marks, draw, pairs = ["", *map(str, range(1, bench.scale))], random.Random(0), []
     for split, name in (("dev", "SimVerb-500-dev.txt"), ("test", "SimVerb-3000-test.txt")):
-        for one, two, _, score, relation in rows_of(f"similarity/{name}"):
-            flag = "antonym" if relation == "ANTONYMS" else ""
+        for one, two, _, score, *relation in rows_of(f"similarity/{name}"):
+            flag = "antonym" if relation == ["ANTONYMS"] else ""
             pairs += [[one + mark, two + mark, "verb", score, flag, split] for mark in marks]
     write(bench.folder / "splits.tsv", [["word1", "word2", "pos", "score", "antonym", "split"], *pairs])
     write(bench.folder / "scores.tsv", [["word1", "word2", "score"], *([*p[:2], draw.random()] for p in pairs)])
@@ -80,6 +81,8 @@ def fill(bench: Bench) -> None:
         work.perform(work.plan(kind, options), silent)
     models = {"senses": "senses", "model": tiny, "encoder": tiny}
     refitting.perform(refitting.plan(benchmark="splits", name="mine", **models), silent)
+    blend = runs.plan(benchmark="splits", weights="mine", senses="senses")
+    scoring.score_pairs(blend, read(blend.benchmark, Pair).values(), silent)  # to fill the cache
     for name in ("splits", "evalution"):
         rows.perform(rows.plan(revision=Revision.objects.named(name), model=tiny, wordnet=False), silent)
     senses.perform(senses.plan(revision=Revision.objects.named("senses"), **SMALL), silent)

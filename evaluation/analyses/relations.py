@@ -8,7 +8,7 @@ import numpy as np
 from curation import revisions
 from curation.errors import UserError
 from curation.filters import rho
-from curation.formats import cells
+from curation.formats import cells, tuple_traits
 from curation.formats.records import REJECTED, Pair, Relatum, Tuple, held_tags
 from curation.jobs import Progress
 from curation.models import Revision
@@ -44,7 +44,8 @@ def build(options: Options, progress: Progress) -> Report:
                 stats += [found | {"label": f"{relation} ({len(scored):,})"}] * bool(found)
             if stats:
                 data = {"stats": stats, "xlabel": "Cosine" if run.how.has_vectors else "Score"}
-                charts.append(Chart(f"relations-{len(charts) + 1}", f"{panel.name}, by {scorer}", "boxes", data))
+                title = f"{panel.name}, by {scorer}"
+                charts.append(Chart(f"relations-{len(charts) + 1}", title, "boxes", data, caption=title))
     if not charts:
         raise UserError("No tuple that passes the filters has a vector for both of its words.")
     note = (
@@ -72,18 +73,14 @@ def tuple_panel(revision: Revision, options: Options, progress: Progress) -> Pan
 
 
 def passes(row: Tuple, relata: Mapping[str, Relatum], options: Options) -> bool:
-    both = [relata.get(word) or Relatum(word) for word in (row.relatum1, row.relatum2)]
+    both = tuple_traits.both(row, relata)
     if tag := options.get("tag", "").casefold():
         has = [tag in map(str.casefold, held_tags(tags)) for tags in (row.tags, both[0].tags, both[1].tags)]
         if not (has[0] or all(has[1:])):
             return False
-    if options.keys() & {"min_frequency", "max_frequency"}:
-        low, high = options.get("min_frequency", 0), options.get("max_frequency", np.inf)
-        if not all(own.frequency is not None and low <= own.frequency <= high for own in both):
-            return False
-    # A relatum's dominant part of speech is written as in `act-v`.
-    pos = row.pos or cells.pos("/".join(own.dominant_pos.rpartition("-")[2] for own in both))
-    return "pos" not in options or cells.pos(options["pos"]) == pos
+    if not tuple_traits.occur_within(both, options.get("min_frequency"), options.get("max_frequency")):
+        return False
+    return "pos" not in options or cells.pos(options["pos"]) == tuple_traits.pos_of(row, both)
 
 
 def box(values: np.ndarray) -> dict[str, Any]:

@@ -24,7 +24,7 @@ def build(options: Options, progress: Progress) -> Report:
             title = f"{panel.name}\nρ = {rho(row[2])}" + f", or {rho(row[3])} without antonyms" * bool(row[-1])
             flags = [pair.antonym for pair in own.pairs]
             drawn.append(scatter_panel(own.gold, own.scores[scorer], flags, title, left_out=False))
-        charts.append(Chart(f"scatter-{scorer + 1}", name, "scatter", {"panels": drawn}))
+        charts.append(Chart(f"scatter-{scorer + 1}", name, "scatter", {"panels": drawn}, caption=name))
     if all(row[2] is None for row in rows):
         scored = np.isfinite(panels[0].scores[0])
         bootstrap.check_rankable(panels[0].gold[scored], panels[0].scores[0, scored])

@@ -25,15 +25,15 @@ SECTIONS = {
 
 class Section(NamedTuple):
     title: str
-    visible_fields: list[forms.BoundField]
+    fields: list[forms.BoundField]
 
     @property
     def is_used(self) -> bool:
-        return any(field.errors or field.value() or str(field.value()) == "0" for field in self.visible_fields)
+        return any(field.errors or field.value() or str(field.value()) == "0" for field in self.fields)
 
     @property
     def usual_frames(self) -> str:
-        return frames.usual_text("en") if any(field.name == "frames" for field in self.visible_fields) else ""
+        return frames.usual_text("en") if any(field.name == "frames" for field in self.fields) else ""
 
 
 class SectionedForm(forms.Form):
@@ -42,7 +42,7 @@ class SectionedForm(forms.Form):
     def sections(self) -> list[Section]:
         folded = [Section(title, [self[n] for n in names if n in self.fields]) for title, names in SECTIONS.items()]
         plain = [field for field in self if not any(field.name in names for names in SECTIONS.values())]
-        return [Section("", plain), *(section for section in folded if section.visible_fields)]
+        return [Section("", plain), *(section for section in folded if section.fields)]
 
     def models(self) -> list[str]:
         return scorers.offered("model")

@@ -1,5 +1,6 @@
 """The impact report: what a change did to ρ, where that came from, and who made it."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from typing import Any
@@ -24,13 +25,17 @@ def report(outcome: Outcome, split: str = "dev") -> Report:
     """The pairs listed are the development split's, where there is one, unless `split` is empty."""
     change = change_table(outcome)
     points = {"names": [row[0] for row in change.rows], "points": [row[1:4] for row in change.rows]}
-    chart = Chart("change", "The change in ρ and its parts", "intervals", points | {"xlabel": "Change in ρ"})
-    runs = outcome.first, outcome.second
+    runs = first, second = outcome.first, outcome.second
+    caption = (
+        f"{textwrap.shorten(outcome.cause, 160, placeholder='…')}\n"
+        f"{second.scorer} on {second.benchmark.dataset}: ρ from {rho(first.spearman)} to {rho(second.spearman)}"
+    )
+    chart = Chart("change", "The change in ρ and its parts", "intervals", points | {"xlabel": "Change in ρ"}, caption)
     only_dev = split == "dev" and any(run.has_dev_pairs for run in runs)
     tables = [change, *mover_tables(outcome, only_dev), settings_table(runs)]
     notes = [outcome.by_words, outcome.parts, *control_notes(outcome), *split_notes(outcome)]
     notes += dict.fromkeys(note for run in runs for note in caveats(run))
-    return Report(f"From run {outcome.first.pk} to run {outcome.second.pk}", outcome.sentence, [chart], tables, notes)
+    return Report(f"From run {first.pk} to run {second.pk}", outcome.sentence, [chart], tables, notes)
 
 
 def change_table(outcome: Outcome) -> Table:

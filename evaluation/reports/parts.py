@@ -68,6 +68,7 @@ class Chart:
     title: str
     kind: str  # the function of `plots` that draws it
     data: dict[str, Any]  # that function's arguments
+    caption: str = ""  # drawn in a file, which has no page around it to say what it shows
 
 
 @dataclass

@@ -14,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
+from curation.filters import signed
 from evaluation.reports.parts import Chart
 
 
@@ -48,6 +49,8 @@ def draw(chart: Chart, format: str, theme: str = "") -> bytes:
     with drawing, matplotlib.rc_context(style):
         figure, out = Figure(figsize=(7, 4.4), layout="constrained"), io.BytesIO()
         KINDS[chart.kind](figure, look, **chart.data)
+        if chart.caption and not theme:
+            figure.suptitle("\n".join(textwrap.fill(line, 80) for line in chart.caption.splitlines()), fontsize=11)
         # Left to `savefig`, the layout would cost a whole drawing of its own.
         ConstrainedLayoutEngine().execute(figure)
         figure.set_layout_engine(None)
@@ -172,7 +175,7 @@ def bars(
 
 def intervals(figure: Figure, look: Theme, names: list[str], points: list[Any], xlabel: str) -> None:
     """A row for each (value, low, high). A value with no interval is a part of the whole, and is drawn as a bar."""
-    figure.set_size_inches(7, 0.9 + 0.38 * len(names))
+    figure.set_size_inches(7, 1.2 + 0.36 * len(names))
     axes, y, (value, low, high) = figure.add_subplot(), np.arange(len(names)), estimates(points)
     is_part = np.isnan(low)
     axes.barh(y[is_part], value[is_part], 0.5, color=look.colours[1])
@@ -180,6 +183,8 @@ def intervals(figure: Figure, look: Theme, names: list[str], points: list[Any], 
     axes.plot(value[~is_part], y[~is_part], "o", color=look.colours[0])
     axes.axvline(0, color=look.ink, linewidth=0.8)
     axes.set_yticks(y, short(names))
+    for row, own in enumerate(value):
+        axes.text(1.02, row, signed(own), va="center", transform=axes.get_yaxis_transform())
     axes.xaxis.set_major_locator(MaxNLocator(5))
     axes.set(xlabel=xlabel, ylim=(len(names) - 0.5, -0.5))
     axes.grid(axis="x")

@@ -84,7 +84,8 @@ def scatter(run: Run) -> Chart:
     drawn = run.pair_scores.having(COUNTED, DROPPED)
     panel = scatter_panel(drawn["gold"], drawn["score"], drawn["antonym"], "", run.antonyms == "drop")
     title = "The model’s scores against human scores, with antonyms marked"
-    return Chart("scatter", title, "scatter", {"panels": [panel]})
+    caption = f"{run.scorer} ({run.method}) on {run.benchmark}: ρ = {rho(run.spearman)}"
+    return Chart("scatter", title, "scatter", {"panels": [panel]}, caption)
 
 
 def report(run: Run) -> Report:

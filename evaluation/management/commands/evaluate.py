@@ -12,7 +12,6 @@ class Command(command.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         options.add_arguments(parser, options.RUN)
         command.add_column_option(parser)
-        command.add_encoding_option(parser)
         parser.add_argument("--follow", action="store_true", help="run again, on a worker, after each revision")
 
     def run(self, args: Namespace) -> command.Result:

@@ -9,7 +9,7 @@ class Command(command.Command):
     needs_database = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--language", default="en", help="default: %(default)s")
+        parser.add_argument("--language", default="en", help="a language code (default: %(default)s)")
 
     def run(self, args: Namespace) -> command.Result:
         text = frames.usual_text(args.language)

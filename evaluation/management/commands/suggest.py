@@ -11,6 +11,7 @@ from curation.models import Revision
 from curation.senses import adding, boards, proposals
 from evaluation import terminal
 from evaluation.choices import DEFAULT_MODEL, INFERENCE_MODEL
+from evaluation.options import OPTIONS
 from evaluation.suggestions import reviewing, rows
 from evaluation.suggestions import senses as sense_suggestions
 
@@ -88,7 +89,7 @@ class Command(command.Command):
         add("--pos", default="", help="needed where the lemma has several")
         add("--sentence", action="append", metavar="TEXT", help="a new sentence, to be given its likely sense")
         add("--model", default="", help=f"a Hugging Face name or a folder (default: {DEFAULT_MODEL})")
-        add("--layer", type=int, metavar="N")
+        add("--layer", type=int, metavar="N", help=OPTIONS["layer"].help)
         for function, name in ((antonyms, "BENCHMARK"), (tuples, "RELATION_SET")):
             add = action(function).add_argument
             add("name", metavar=f"{name}[@REV]")
