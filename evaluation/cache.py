@@ -1,5 +1,6 @@
 """Results by content: only what has never been computed goes through a model, in chunks that workers share."""
 
+import gc
 import hashlib
 import math
 import threading
@@ -67,7 +68,8 @@ class Task(NamedTuple):
     def model(self) -> Any:
         with loading:
             if not self.is_loaded:
-                loaded.pop(self.runner, None)  # first, since both may not fit
+                if loaded.pop(self.runner, None):
+                    gc.collect()  # first, since both may not fit
                 model = import_string(self.runner)(self.checkpoint)
                 if settings.PRECISION == "auto" and model.device != "cpu" and hasattr(model, "try_half_precision"):
                     model.try_half_precision()

@@ -14,10 +14,11 @@ from django.db import transaction
 
 from benchmarks.everything.bench import Bench
 from benchmarks.everything.inputs import EDITS, rows_of, write
+from curation import jobs
 from curation.editing import edit_row
 from curation.formats.records import Pair
 from curation.formats.streams import silent
-from curation.models import Revision
+from curation.models import Job, Revision
 from curation.models.proposals import Batch, Proposal
 from curation.revisions import read
 from evaluation import refitting, runs, scoring
@@ -188,6 +189,8 @@ def time_starts(bench: Bench) -> None:
     bench.request("DELETE", f"/api/v1/follows/{latest(Follow)}/", name="/api/v1/follows/N/")
     file = SimpleUploadedFile("scores.tsv", (bench.folder / "scores.tsv").read_bytes())
     bench.request("POST", "/api/v1/score-tables/", {"file": file}, format="multipart")
+    for job in Job.objects.pending():
+        jobs.cancel(job)
 
 
 def time_commands(bench: Bench) -> None:

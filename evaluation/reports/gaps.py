@@ -11,8 +11,7 @@ from evaluation.statistics.ranks import centred_ranks
 
 class Gap(NamedTuple):
     pair: Scored
-    # The model's percentile for the pair less people's; None when the pair was not scored.
-    points: float | None
+    points: str  # the model's percentile for the pair less people's; empty when the pair was not scored
 
 
 class Gaps:
@@ -40,5 +39,8 @@ class Gaps:
         return len(self.order)
 
     def __getitem__(self, page: slice) -> list[Gap]:
-        pairs = {i: Scored(*(column[i] for column in self.columns.values())) for i in self.order[page]}
-        return [Gap(pair, None if pair.score is None else float(self.points[i])) for i, pair in pairs.items()]
+        return list(map(self.gap, self.order[page]))
+
+    def gap(self, index: int) -> Gap:
+        pair = Scored(*(column[index] for column in self.columns.values()))
+        return Gap(pair, "" if pair.score is None else f"{self.points[index]:+z.0f}".replace("-", "−"))

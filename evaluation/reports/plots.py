@@ -136,7 +136,7 @@ def lines(
     axes = figure.add_subplot()
     for own, colour, marker in zip(series, cycle(look.colours), cycle(MARKERS)):
         value, low, high = estimates(own["points"])
-        axes.plot(x, value, marker=marker, markersize=5, color=colour, label=own["name"])
+        axes.plot(x, value, marker=marker, markersize=5, markevery=1 + len(x) // 40, color=colour, label=own["name"])
         if len(x) > 1:
             axes.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
         else:
@@ -175,14 +175,14 @@ def bars(
 
 def intervals(figure: Figure, look: Theme, names: list[str], points: list[Any], xlabel: str) -> None:
     """A row for each (value, low, high). A value with no interval is a part of the whole, and is drawn as a bar."""
-    figure.set_size_inches(7, 1.2 + 0.36 * len(names))
+    figure.set_size_inches(7, 1.1 + 0.42 * len(names))
     axes, y, (value, low, high) = figure.add_subplot(), np.arange(len(names)), estimates(points)
     is_part = np.isnan(low)
     axes.barh(y[is_part], value[is_part], 0.5, color=look.colours[1])
     axes.hlines(y, low, high, color=look.colours[0], linewidth=2)
     axes.plot(value[~is_part], y[~is_part], "o", color=look.colours[0])
     axes.axvline(0, color=look.ink, linewidth=0.8)
-    axes.set_yticks(y, short(names))
+    axes.set_yticks(y, [textwrap.fill(name, 24) for name in short(names)])
     for row, own in enumerate(value):
         axes.text(1.02, row, signed(own), va="center", transform=axes.get_yaxis_transform())
     axes.xaxis.set_major_locator(MaxNLocator(5))
