@@ -17,6 +17,8 @@ from tests.site import Site
 SMALL_MODEL = "sentence-transformers/all-MiniLM-L6-v2"
 # These are slow, and use a database only as other tests do.
 ONLY_COMPUTE = {
+    "test_every_page_passes_axe_and_fits_a_phone",
+    "test_the_manuals_commands_run_in_order",
     "test_the_reference_table",
     "test_the_shipped_small_blend_tells_synonyms_from_antonyms",
     "test_the_wheel_runs_the_demo_outside_the_checkout",
