@@ -65,7 +65,8 @@ CELERY_BROKER_TRANSPORT_OPTIONS = {}
 if CELERY_BROKER_URL.startswith("redis"):
     # A page that queues a job does not wait for a broker that is down: the sweep sends the job later.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"max_retries": 0, "socket_connect_timeout": 2, "socket_keepalive": True}
-GPU_PACKAGES = ("evaluation.",)  # whose jobs go to the GPU queue
+# Jobs that run a model go to the GPU queue.
+GPU_PACKAGES = tuple(f"evaluation.{n}" for n in ("runs", "following", "analyses", "refitting", "suggestions", "cache"))
 CHUNK = 512  # the fewest inputs that are worth handing to another worker
 
 if (PRECISION := env.str("LEXICURATE_PRECISION", default="auto")) not in ("auto", "float32"):
