@@ -102,6 +102,10 @@ def attach(errand: Errand, number: int, stream: Stream, is_output: bool = False)
             add(data=data)
 
 
+def output_name(errand: Errand) -> str | None:
+    return errand.pieces.filter(is_output=True).values_list("name", flat=True).first()
+
+
 def pieces_of(errand: Errand, is_output: bool = False) -> Iterator[Piece]:
     """A query for each holds one in memory, and no transaction open."""
     keys = list(errand.pieces.filter(is_output=is_output).order_by("pk").values_list("pk", flat=True))

@@ -1,61 +1,97 @@
-"""A revision as files."""
+"""A revision as files, which come a piece at a time."""
 
-import io
-import zipfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import NamedTuple
+from typing import Any
 
-from curation import revisions
 from curation.errors import UserError
 from curation.formats import evalution, flat, rdf, sheets, word_pairs
-from curation.formats.records import BENCHMARK, KINDS, RELATION_SET, Tuple
-from curation.models import Revision
+from curation.formats.packing import Pipe
+from curation.formats.records import ACCEPTED, BENCHMARK, KINDS, RELATION_SET, UNRATED, Rows, Sense, Sentence, Tuple
+from curation.formats.streams import Progress, silent
+from curation.models import FACTS, Revision
 
 COMMON = (*sheets.FORMATS, "parquet", "ttl", "jsonld")
 PARTICULAR = {RELATION_SET: ("evalution",), BENCHMARK: ("gensim",)}
 FORMATS = (*PARTICULAR[RELATION_SET], *COMMON, *PARTICULAR[BENCHMARK])
-
-
-class Export(NamedTuple):
-    files: dict[str, bytes]
-    rows: int
-    left_out: int
+BATCH = 2000
 
 
 def formats_for(kind: str) -> tuple[str, ...]:
     return (*PARTICULAR.get(kind, ()), *COMMON)
 
 
-def export(revision: Revision, format: str) -> Export:
-    dataset = revision.dataset
-    if format not in (formats := formats_for(dataset.kind)):
-        raise UserError(f"A {dataset.get_kind_display()} is exported as {', '.join(formats)}, not as “{format}”.")
-    stored = {kind: revisions.read(revision, kind) for kind in KINDS[dataset.kind]}
-    rows = {kind: list(records.values()) for kind, records in stored.items()}
-    main, stem, out = KINDS[dataset.kind][0], f"{dataset.name}-{revision.number}", io.BytesIO()
-    if format == "evalution":
-        kept = evalution.released(rows)
-        return Export(evalution.write(kept), len(kept[Tuple]), len(rows[Tuple]) - len(kept[Tuple]))
-    if format == "gensim":
-        pairs = word_pairs.scored(rows[main], antonyms=True)
-        return Export({f"{stem}.tsv": word_pairs.write(pairs)}, len(pairs), len(rows[main]) - len(pairs))
-    if format in ("ttl", "jsonld"):
-        graph = rdf.Graph({format: out}, dataset.name, dataset.language, {"dct:title": str(revision)})
-        graph.add(stored)
+class Export:
+    def __init__(self, revision: Revision, format: str, progress: Progress = silent) -> None:
+        dataset = revision.dataset
+        if format not in (formats := formats_for(dataset.kind)):
+            raise UserError(f"A {dataset.get_kind_display()} is exported as {', '.join(formats)}, not as “{format}”.")
+        self.revision, self.format, self.progress, self.done = revision, format, progress, 0
+        self.kinds, self.stem = KINDS[dataset.kind], f"{dataset.name}-{revision.number}"
+        self.main = self.kinds[0]
+
+    def files(self) -> dict[str, Iterable[bytes]]:
+        if self.format == "evalution":
+            sieve = evalution.Sieve(self.is_decided())
+            return {name: self.in_layout(kind, sieve) for kind, name in evalution.FILES.items()}
+        if self.format == "gensim":
+            scored = (word_pairs.scored(rows.values(), antonyms=True) for rows in self.batches(self.main))
+            return {f"{self.stem}.tsv": chain([word_pairs.HEADER], map(word_pairs.lines, scored))}
+        return {f"{self.stem}.{self.format}": self.as_graph() if self.format in ("ttl", "jsonld") else self.as_table()}
+
+    def counts(self) -> tuple[int, int]:
+        """The rows that are written, and those that the format cannot hold."""
+        rows = kept = self.stored(self.main)
+        if self.format == "evalution" and self.is_decided():
+            kept = rows.filter(status=ACCEPTED)
+        elif self.format == "gensim":
+            kept = rows.exclude(score=None)
+        return (written := kept.count()), rows.count() - written
+
+    def stored(self, kind: type) -> Any:
+        return FACTS[kind].objects.at(self.revision)
+
+    def is_decided(self) -> bool:
+        return bool(self.stored(Tuple).exclude(status=UNRATED).exists())
+
+    def batches(self, kind: type) -> Iterator[dict[int, Any]]:
+        for rows in self.stored(kind).batches(BATCH):
+            yield rows
+            self.advance(len(rows) if kind is self.main else 0)
+
+    def advance(self, rows: int) -> None:
+        self.done = min(self.done + rows, self.revision.rows)
+        self.progress(self.done, self.revision.rows)
+
+    def in_layout(self, kind: type, sieve: evalution.Sieve) -> Iterator[bytes]:
+        return (evalution.lines(kind, sieve.keep(kind, rows.values())) for rows in self.batches(kind))
+
+    def as_graph(self) -> Iterator[bytes]:
+        dataset, pipe = self.revision.dataset, Pipe()
+        files: dict[str, Any] = {self.format: pipe}
+        graph = rdf.Graph(files, dataset.name, dataset.language, {"dct:title": str(self.revision)})
+        for kind in self.kinds:
+            for rows in self.batches(kind):
+                yield pipe.take()
+                graph.add({kind: rows})
         graph.close()
-    else:
-        out.write(flat.write_dataset(dataset.kind, rows, format))
-    return Export({f"{stem}.{format}": out.getvalue()}, len(rows[main]), 0)
+        yield pipe.take()
 
+    def as_table(self) -> Iterator[bytes]:
+        tables = self.kinds if self.main is Sentence else [self.main]
+        is_ascii = self.format == "csv" and all(self.stored(kind).is_ascii() for kind in tables)
+        return flat.pieces(self.main, self.table_rows(), self.format, is_ascii)
 
-def zipped(files: Mapping[str, bytes]) -> bytes:
-    out = io.BytesIO()
-    with zipfile.ZipFile(out, "w") as archive:
-        for name, data in files.items():
-            archive.writestr(zipfile.ZipInfo(name), data, zipfile.ZIP_DEFLATED, compresslevel=3)
-    return out.getvalue()
+    def table_rows(self) -> Iterator[Rows]:
+        if self.main is not Sentence:
+            yield from ({self.main: list(rows.values())} for rows in self.batches(self.main))
+            return
+        for senses in self.batches(Sense):
+            sentences = self.stored(Sentence).filter(lemma__in={sense.lemma for sense in senses.values()}).records()
+            yield {Sense: list(senses.values()), Sentence: list(sentences.values())}
+            self.advance(len(sentences))
 
 
 def save(files: Mapping[str, bytes], out: Path) -> list[Path]:

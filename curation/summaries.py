@@ -1,5 +1,6 @@
 """What a revision holds, in numbers."""
 
+from collections import Counter
 from typing import Any
 
 from django.db.models import Count
@@ -8,10 +9,25 @@ from curation.formats.records import BENCHMARK, REJECTED, RELATION_SET, Pair, Re
 from curation.models import FACTS, Revision
 
 
+class Census:
+    """How many rows have each mix of values in the fields that a table is filtered by. One index holds them all."""
+
+    def __init__(self, revision: Revision, kind: type, *more: str) -> None:
+        self.fields = list(dict.fromkeys([*FACTS[kind].filters, *more]))
+        rows = FACTS[kind].objects.at(revision).order_by()
+        self.mixes = list(rows.values(*self.fields).annotate(n=Count("*"))) if self.fields else []
+
+    def of(self, field: str, **but: str) -> dict[str, int]:
+        """How many rows have each value of a field, commonest first. `but` leaves out the rows with some value."""
+        found: Counter[str] = Counter()
+        for mix in self.mixes:
+            if mix[field] and not but.items() & mix.items():
+                found[mix[field]] += mix["n"]
+        return dict(sorted(found.items(), key=lambda item: (-item[1], item[0])))
+
+
 def counts(revision: Revision, kind: type, field: str) -> dict[str, int]:
-    """How many rows have each value of a field, commonest first."""
-    found = FACTS[kind].objects.at(revision).exclude(**{field: ""}).values_list(field).annotate(n=Count("*"))
-    return dict(found.order_by("-n", field))
+    return Census(revision, kind, field).of(field)
 
 
 def summarise(revision: Revision) -> dict[str, Any]:
@@ -25,14 +41,14 @@ def summarise(revision: Revision) -> dict[str, Any]:
         "rows": revision.rows,
     }
     if dataset.kind == BENCHMARK:
-        antonyms = sum(counts(revision, Pair, "antonym").values())
-        return summary | {"antonyms": antonyms, "pos": counts(revision, Pair, "pos")}
+        pairs = Census(revision, Pair)
+        return summary | {"antonyms": sum(pairs.of("antonym").values()), "pos": pairs.of("pos")}
     if dataset.kind == RELATION_SET:
-        kept = FACTS[Tuple].objects.at(revision).exclude(status=REJECTED)
+        tuples = Census(revision, Tuple)
         return summary | {
             "relata": FACTS[Relatum].objects.at(revision).count(),
-            "relations": dict(kept.values_list("relation").annotate(n=Count("*")).order_by("-n", "relation")),
-            "statuses": counts(revision, Tuple, "status"),
+            "relations": tuples.of("relation", status=REJECTED),
+            "statuses": tuples.of("status"),
         }
     senses = FACTS[Sense].objects.at(revision)
     return summary | senses.aggregate(senses=Count("*"), lemmas=Count("lemma", distinct=True))

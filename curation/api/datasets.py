@@ -7,7 +7,7 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import editing, exporting, reverting, revisions, uploads
+from curation import downloads, editing, exporting, reverting, revisions, uploads
 from curation.api.endpoint import Endpoint, query
 from curation.api.errands import PREFER, ErrandSerializer, accepted
 from curation.diffs import Diff
@@ -173,15 +173,21 @@ class Changes(DatasetEndpoint):
 
 class Export(DatasetEndpoint):
     @extend_schema(
-        parameters=REVISION + query(format=", ".join(exporting.FORMATS)),
-        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY},
+        parameters=REVISION + PREFER + query(format=", ".join(exporting.FORMATS)),
+        responses={(200, "application/octet-stream"): OpenApiTypes.BINARY, 202: ErrandSerializer},
     )
     def get(self, request: Request, name: str) -> HttpResponseBase:
-        """Download a revision. EVALution's two files come as a ZIP archive."""
-        revision = self.revision()
-        return download(
-            exporting.export(revision, self.parameter("format") or "csv").files, f"{name}-{revision.number}"
-        )
+        """Download a revision. EVALution's two files come as a ZIP archive.
+
+        All but a workbook is sent as it is written. If a worker makes a large workbook, ask again once it is done.
+        """
+        wanted = exporting.Export(self.revision(), self.parameter("format") or "csv")
+        if not downloads.is_slow(wanted):
+            return download(wanted.files(), wanted.stem)
+        files = downloads.ready(wanted)
+        if self.prefers_job and not files:
+            return accepted(downloads.queue(wanted, self.user))
+        return download(files or wanted.files())
 
 
 class Rows(DatasetEndpoint):

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
 
 from curation.formats import cells
 from curation.formats.columns import read_rows, write_record
@@ -65,31 +67,48 @@ def read_tuples(table: Table) -> Content:
     return Content(RELATION_SET, {Tuple: rows}, {Tuple: carried}, released, TUPLE_COLUMNS)
 
 
-def released(rows: Rows) -> Rows:
-    """The rows that belong in the files.
+class Sieve:
+    """Keeps the rows that belong in the files. It is given all the tuples before any relata.
 
     The layout has no status column, so it holds accepted tuples alone; a set where nothing is decided yet goes whole.
     """
-    tuples = rows[Tuple]
-    if all(row.status == UNRATED for row in tuples):
-        return rows
-    accepted = [row for row in tuples if row.status == ACCEPTED]
-    left_out = relata_of(tuples) - relata_of(accepted)
-    return {Tuple: accepted, Relatum: [row for row in rows[Relatum] if row.word not in left_out]}
+
+    def __init__(self, is_decided: bool) -> None:
+        self.is_decided = is_decided
+        self.is_kept: dict[str, bool] = {}  # for each word of a tuple
+
+    def keep(self, kind: type, rows: Iterable[Any]) -> list[Any]:
+        if not self.is_decided:
+            return list(rows)
+        if kind is Relatum:
+            return [row for row in rows if self.is_kept.get(row.word, True)]
+        accepted = []
+        for row in rows:
+            if row.status == ACCEPTED:
+                accepted.append(row)
+                self.is_kept[row.relatum1] = self.is_kept[row.relatum2] = True
+            else:
+                self.is_kept.setdefault(row.relatum1, False)
+                self.is_kept.setdefault(row.relatum2, False)
+        return accepted
+
+
+def released(rows: Rows) -> Rows:
+    sieve = Sieve(any(row.status != UNRATED for row in rows[Tuple]))
+    return {kind: sieve.keep(kind, rows[kind]) for kind in FILES}
 
 
 def relata_of(tuples: Iterable[Tuple]) -> set[str]:
     return {word for row in tuples for word in (row.relatum1, row.relatum2)}
 
 
-def write(rows: Rows) -> dict[str, bytes]:
-    lines = {Tuple: map(tuple_cells, rows[Tuple]), Relatum: map(relatum_cells, rows[Relatum])}
-    return {name: "".join(map(join, lines[kind])).encode() for kind, name in FILES.items()}
+def lines(kind: type, rows: Iterable[Any]) -> bytes:
+    return "".join(map(join, map(tuple_cells if kind is Tuple else relatum_cells, rows))).encode()
 
 
 def join(row: list[str]) -> str:
     """The layout has no quoting, so a tab or line break inside a cell becomes a space."""
-    return "\t".join(BREAKS.sub(" ", cell) for cell in row) + "\n"
+    return "\t".join([BREAKS.sub(" ", cell) for cell in row] if BREAKS.search("".join(row)) else row) + "\n"
 
 
 def usual_sentence(row: Tuple) -> str:
@@ -99,16 +118,21 @@ def usual_sentence(row: Tuple) -> str:
 
 def tuple_cells(row: Tuple) -> list[str]:
     first, second, sentence = joined(row.relatum1), joined(row.relatum2), row.sentence or usual_sentence(row)
-    voters = sum(row.votes)
-    total, squares = (sum(n * value**power for value, n in enumerate(row.votes, 1)) for power in (1, 2))
+    return [
+        *(first, row.relation, second, cells.write_tags(row.tags), sentence),
+        *vote_cells(tuple(row.votes), row.agreement),
+        *(row.source, row.source_score),
+    ]
+
+
+@lru_cache(2**14)
+def vote_cells(votes: tuple[int, ...], agreement: float | None) -> tuple[str, ...]:
+    voters = sum(votes)
+    total, squares = (sum(n * value**power for value, n in enumerate(votes, 1)) for power in (1, 2))
     mean = total / voters if voters else None
     variance = (voters * squares - total**2) / (voters * (voters - 1)) if voters > 1 else None
     margin = None if mean is None or variance is None else mean - variance
-    return [
-        *(first, row.relation, second, cells.write_tags(row.tags), sentence, *map(str, row.votes)),
-        *(figure(row.agreement), str(voters), figure(mean), figure(variance), figure(margin)),
-        *(row.source, row.source_score),
-    ]
+    return *map(str, votes), figure(agreement), str(voters), figure(mean), figure(variance), figure(margin)
 
 
 def relatum_cells(row: Relatum) -> list[str]:

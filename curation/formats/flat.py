@@ -1,14 +1,13 @@
 """Records as the rows of a typed table, a batch at a time: CSV, TSV, JSON lines and Parquet."""
 
-import codecs
-import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import IO, Any, get_type_hints
 
 from curation.formats import senses, sheets
-from curation.formats.cells import write_numbers
+from curation.formats.cells import write_numbers, write_plain
 from curation.formats.columns import COLUMNS
-from curation.formats.records import KINDS, Rows, Sentence
+from curation.formats.packing import Pipe
+from curation.formats.records import Rows, Sentence
 
 Values = Sequence[Sequence[Any]]
 TYPES: dict[Any, str] = {int: "int64", int | None: "int64", float | None: "float64", Sequence[float]: "list"}
@@ -22,49 +21,53 @@ def header(kind: type) -> dict[str, str]:
     }
 
 
-def values(kind: type, rows: Rows) -> list[list[Any]]:
+def values(kind: Any, rows: Rows) -> Values:
     """Sentences come with their senses, and a sense that has none gets a row of its own."""
     if kind is Sentence:
         both = (sense._asdict() | (row._asdict() if row else {}) for sense, row in senses.flatten(rows))
-        return [[row.get(name) for name in senses.FIELDS] for row in both]
-    types = header(kind)
-    places = [(kind._fields.index(name), types[name] == "string", c.write) for name, c in COLUMNS[kind].items()]  # type: ignore[attr-defined]
-    return [[write(row[i]) if is_text else row[i] for i, is_text, write in places] for row in rows[kind]]
+        return [list(map(row.get, senses.FIELDS)) for row in both]
+    types, stored = header(kind), dict(zip(kind._fields, zip(*rows[kind], strict=True), strict=False))
+    columns = (
+        map(column.write, stored[name]) if types[name] == "string" and column.write is not write_plain else stored[name]
+        for name, column in COLUMNS[kind].items()
+    )
+    return list(zip(*columns, strict=True)) if stored else []
 
 
-def as_text(rows: Values) -> Values:
+def as_cells(rows: Values, columns: dict[str, str], format: str) -> Values:
+    """Only JSON can hold a list in a cell."""
+    if format == "jsonl" or "list" not in columns.values():
+        return rows
     return [[write_numbers(value) if isinstance(value, list) else value for value in row] for row in rows]
 
 
-def write_dataset(kind: str, rows: Rows, format: str) -> bytes:
-    """The whole of a dataset's main table."""
-    main = KINDS[kind][0]
-    columns, table = header(main), values(main, rows)
+def pieces(kind: type, batches: Iterable[Rows], format: str, is_ascii: bool = False) -> Iterator[bytes]:
+    columns, tables = header(kind), (values(kind, rows) for rows in batches)
     if format != "parquet":
-        return sheets.write_table(list(columns), table if format == "jsonl" else as_text(table), format)
-    parquet = ParquetWriter(out := io.BytesIO(), columns)
-    parquet.write(table)
+        yield from sheets.pieces(list(columns), (as_cells(t, columns, format) for t in tables), format, is_ascii)
+        return
+    parquet = ParquetWriter(pipe := Pipe(), columns)
+    for table in tables:
+        parquet.write(table)
+        yield pipe.take()
     parquet.close()
-    return out.getvalue()
+    yield pipe.take()
 
 
 class TextWriter:
     def __init__(self, file: IO[bytes], columns: dict[str, str], format: str) -> None:
-        self.file, self.names, self.format = file, list(columns), format
-        self.has_lists = "list" in columns.values() and format != "jsonl"
-        self.top = sheets.write_table(self.names, [], format)
-        file.write(self.top)
+        self.file, self.columns, self.format = file, columns, format
+        file.write(sheets.top(list(columns), format))
 
     def write(self, rows: Values) -> None:
-        data = sheets.write_table(self.names, as_text(rows) if self.has_lists else rows, self.format)
-        self.file.write(data.removeprefix(codecs.BOM_UTF8).removeprefix(self.top))
+        self.file.write(sheets.lines(list(self.columns), as_cells(rows, self.columns, self.format), self.format))
 
     def close(self) -> None:
         """Nothing is held back."""
 
 
 class ParquetWriter:
-    def __init__(self, file: IO[bytes], columns: dict[str, str]) -> None:
+    def __init__(self, file: IO[bytes] | Pipe, columns: dict[str, str]) -> None:
         import pyarrow as pa  # slow to import
         import pyarrow.parquet as pq
 

@@ -6,7 +6,7 @@ import io
 import lzma
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -65,3 +65,36 @@ def open_archive(source: Source) -> zipfile.ZipFile:
         archive = zipfile.ZipFile(io.BytesIO(source.data))
     check_size(f"{source.name}, unpacked,", sum(member.file_size for member in archive.infolist()))
     return archive
+
+
+class Pipe(io.RawIOBase):
+    """A file for a writer whose output is passed on as it comes. It cannot seek, so no writer goes back."""
+
+    def __init__(self) -> None:
+        self.held = bytearray()
+
+    def writable(self) -> bool:
+        return True
+
+    def write(self, data: Any) -> int:
+        self.held += data
+        return len(data)
+
+    def take(self) -> bytes:
+        data, self.held = bytes(self.held), bytearray()
+        return data
+
+
+def zipped(files: Mapping[str, Iterable[bytes]], sizes: Mapping[str, int] | None = None) -> Iterator[bytes]:
+    """An archive in pieces. A file of over 2 GB needs its size given."""
+    pipe = Pipe()
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for name, pieces in files.items():
+            entry = zipfile.ZipInfo(name)
+            entry.compress_type, entry.external_attr = zipfile.ZIP_DEFLATED, 0o644 << 16
+            entry.file_size = (sizes or {}).get(name, 0)
+            with archive.open(entry, "w") as member:
+                for data in pieces:
+                    member.write(data)
+                    yield pipe.take()
+    yield pipe.take()

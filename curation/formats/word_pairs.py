@@ -4,10 +4,16 @@ from collections.abc import Iterable
 
 from curation.formats.records import Pair
 
+HEADER = b"# word1\tword2\tscore\n"
+
 
 def scored(pairs: Iterable[Pair], antonyms: bool) -> list[Pair]:
     return [pair for pair in pairs if pair.score is not None and (antonyms or not pair.antonym)]
 
 
 def write(pairs: Iterable[Pair]) -> bytes:
-    return "".join(["# word1\tword2\tscore\n", *(f"{p.word1}\t{p.word2}\t{p.score}\n" for p in pairs)]).encode()
+    return HEADER + lines(pairs)
+
+
+def lines(pairs: Iterable[Pair]) -> bytes:
+    return "".join(f"{pair.word1}\t{pair.word2}\t{pair.score}\n" for pair in pairs).encode()

@@ -6,8 +6,9 @@ from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 from django.db import models
-from django.db.models import Q
-from django.db.models.functions import Cast
+from django.db.models import Func, Q
+from django.db.models.functions import Cast, Length
+from django.db.models.lookups import Contains, GreaterThan
 
 from curation.database import containing
 from curation.formats import records
@@ -15,6 +16,13 @@ from curation.models.datasets import Dataset, Revision
 
 # With these in an index, the rows of a revision are counted without being read.
 LIFE = ("added_in", "retired_in")
+
+
+class OctetLength(Func):
+    function, output_field = "OCTET_LENGTH", models.IntegerField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, template="LENGTH(CAST(%(expressions)s AS BLOB))")
 
 
 class FactQuerySet(models.QuerySet[Any]):
@@ -26,6 +34,25 @@ class FactQuerySet(models.QuerySet[Any]):
         """Rows that hold every word of the query, and match the filters that this kind of row has."""
         found = self.filter(**{name: filters[name] for name in self.model.filters if filters.get(name)})
         return containing(found, query, self.model.searched)
+
+    def batches(self, size: int) -> Iterator[dict[int, Any]]:
+        """The records of one revision. A query for each batch keeps no transaction open."""
+        last = 0
+        while rows := self.filter(uid__gt=last)[:size].records():
+            yield rows
+            last = max(rows)
+
+    def is_ascii(self) -> bool:
+        """Whether all the text is. In a list, SQLite keeps other letters as JSON's escapes."""
+        texts = [field.name for field in self.model._meta.fields if isinstance(field, models.TextField)]
+        lists = [Cast(name, models.TextField()) for name in sorted(self.model.list_fields() - {"tallies"})]
+        rows = self.alias(
+            text=Func(*texts, *lists, template="(%(expressions)s)", arg_joiner=" || ", output_field=models.TextField())
+        )
+        is_other = Q(GreaterThan(OctetLength("text"), Length("text")))
+        for field in lists:
+            is_other |= Q(Contains(field, "\\u"))
+        return not rows.filter(is_other).exists()
 
     def records(self) -> dict[int, Any]:
         """Plain records by uid. Equal lists are parsed once and shared, so none may be changed in place."""

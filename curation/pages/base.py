@@ -1,21 +1,24 @@
 """What pages share: the role check, paging, forms and downloads."""
 
 import io
+import mimetypes
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import wraps
+from itertools import chain
 from typing import Any, TypeVar
 
 from django import forms
 from django.conf import settings
 from django.contrib.auth.views import redirect_to_login
 from django.core.paginator import Page, Paginator
-from django.http import FileResponse, HttpRequest, HttpResponseBase
+from django.http import FileResponse, HttpRequest, HttpResponseBase, StreamingHttpResponse
 from django.shortcuts import render
+from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods
 
 from curation.errors import Forbidden, UserError
-from curation.exporting import zipped
+from curation.formats.packing import zipped
 from curation.models import User
 
 PAGE_SIZE = 50
@@ -78,6 +81,13 @@ def form_page(
     return render(request, template, {"form": form, **context}, status=status)
 
 
-def download(files: Mapping[str, bytes], archive: str = "") -> FileResponse:
-    name, data = next(iter(files.items())) if len(files) == 1 else (f"{archive}.zip", zipped(files))
-    return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)
+def download(files: Mapping[str, bytes | Iterable[bytes]], archive: str = "") -> HttpResponseBase:
+    """One file as it is, or several as a ZIP archive. What goes wrong before the first piece still gets its page."""
+    streams = {name: [data] if isinstance(data, bytes) else data for name, data in files.items()}
+    name, data = next(iter(files.items())) if len(files) == 1 else (f"{archive}.zip", zipped(streams))
+    if isinstance(data, bytes):
+        return FileResponse(io.BytesIO(data), as_attachment=True, filename=name)
+    pieces = filter(None, data)
+    headers = {"Content-Disposition": content_disposition_header(True, name)}
+    content_type = mimetypes.guess_type(name)[0] or "application/octet-stream"
+    return StreamingHttpResponse(chain([next(pieces, b"")], pieces), content_type, headers=headers)

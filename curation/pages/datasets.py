@@ -6,14 +6,14 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from curation import editing, exporting, reverting, revisions
+from curation import downloads, editing, exporting, reverting, revisions
 from curation.database import containing
 from curation.diffs import Diff
 from curation.formats.records import Sense, Sentence
 from curation.models import FACTS, Dataset, Revision, Role
 from curation.pages.base import Request, download, page, paged
 from curation.pages.errands import show
-from curation.summaries import counts, summarise
+from curation.summaries import Census, summarise
 
 
 def chosen_revision(request: Request, name: str) -> Revision:
@@ -39,6 +39,7 @@ def dataset(request: Request, name: str) -> HttpResponse:
     rows = model.objects.at(revision).search(request.GET.get("q", ""), request.GET.dict())
     if model.record in (Sense, Sentence):
         rows = rows.order_by("lemma", "pos", "sense", "uid")
+    census = Census(revision, model.record)
     context = {
         "revision": revision,
         "dataset": revision.dataset,
@@ -47,7 +48,7 @@ def dataset(request: Request, name: str) -> HttpResponse:
         "tables": tables,
         "table": table,
         "noun": model.record.__name__.lower(),
-        "filters": {name: found for name in model.filters if (found := counts(revision, model.record, name))},
+        "filters": {name: found for name in model.filters if (found := census.of(name))},
         "formats": exporting.formats_for(revision.dataset.kind),
         "page": paged(request, rows),
     }
@@ -97,5 +98,6 @@ def revert(request: Request, name: str) -> HttpResponse:
 
 @page(Role.RESEARCHER)
 def export(request: Request, name: str) -> HttpResponseBase:
-    revision = chosen_revision(request, name)
-    return download(exporting.export(revision, request.GET.get("format", "csv")).files, f"{name}-{revision.number}")
+    wanted = exporting.Export(chosen_revision(request, name), request.GET.get("format", "csv"))
+    files = downloads.ready(wanted) if downloads.is_slow(wanted) else wanted.files()
+    return download(files, wanted.stem) if files else redirect(downloads.queue(wanted, request.user))

@@ -22,6 +22,6 @@ def errand(request: Request, pk: int) -> HttpResponse:
     if request.method == "POST":
         errands.cancel(found)
         return redirect(found)
-    if found.job and found.job.state == Job.State.DONE and not found.pieces.filter(is_output=True).exists():
+    if found.job and found.job.state == Job.State.DONE and not errands.output_name(found):
         return show(request, Outcome(found.message, found.result, found.address))
     return render(request, "curation/errand.html", {"errand": found, "job": found.job, "title": found.title})

@@ -75,6 +75,8 @@ class SeveralFiles(forms.FileInput):
 
 
 class ImportForm(forms.Form):
+    folded = ("format", "encoding", "pos", "licence")
+
     sources = forms.Field(
         label="Files",
         widget=SeveralFiles,

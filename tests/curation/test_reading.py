@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from curation.errors import UserError
 from curation.formats import flat, packing, sheets
 from curation.formats.reading import open_sources, read_sources
-from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET, Pair, Sense, Sentence, Tuple
+from curation.formats.records import Pair, Sense, Sentence, Tuple
 from curation.formats.tables import Source
 
 CLEAN = [Pair("café", "null", 6.5), Pair("007", "NA", 1.25), Pair("sun", "moon", 3.0)]
@@ -107,14 +107,18 @@ a_tuple = st.tuples(words, words, words).map(lambda row: Tuple(row[0], "IsA", ro
 formats = st.sampled_from([*sheets.FORMATS, "parquet"])
 
 
+def written(kind, rows, format):
+    return b"".join(flat.pieces(kind, [rows], format))
+
+
 @given(st.lists(a_pair, min_size=1, max_size=5), formats)
 def test_pairs_come_back_as_written(pairs, format):
-    assert read(flat.write_dataset(BENCHMARK, {Pair: pairs}, format)) == {Pair: pairs}
+    assert read(written(Pair, {Pair: pairs}, format)) == {Pair: pairs}
 
 
 @given(st.lists(a_tuple, min_size=1, max_size=5), formats)
 def test_tuples_come_back_as_written(tuples, format):
-    assert read(flat.write_dataset(RELATION_SET, {Tuple: tuples}, format)) == {Tuple: tuples}
+    assert read(written(Tuple, {Tuple: tuples}, format)) == {Tuple: tuples}
 
 
 @given(words, words, words, formats)
@@ -124,8 +128,8 @@ def test_senses_come_back_as_written(lemma, before, definition, format):
         Sense: [Sense(lemma, "verb", "1", definition), Sense(lemma, "verb", "2")],
         Sentence: [Sentence(lemma, "verb", "1", text, len(before) + 1, len(text))],
     }
-    assert read(flat.write_dataset(INVENTORY, rows, format)) == rows
+    assert read(written(Sentence, rows, format)) == rows
 
 
 def test_a_spreadsheet_will_not_run_a_word():
-    assert b"'=1+1,'@x,-2.0" in flat.write_dataset(BENCHMARK, {Pair: [Pair("=1+1", "@x", -2.0)]}, "csv")
+    assert b"'=1+1,'@x,-2.0" in written(Pair, {Pair: [Pair("=1+1", "@x", -2.0)]}, "csv")

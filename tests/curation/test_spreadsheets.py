@@ -1,3 +1,4 @@
+import codecs
 import gzip
 import io
 import json
@@ -10,11 +11,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from curation import downloads, exporting
 from curation.errors import UserError
 from curation.formats import packing
-from curation.formats.records import Pair, Tuple
+from curation.formats.records import Pair, Sentence, Tuple
+from curation.models import Job
 from tests.curation.test_reading import CLEAN, read
 from tests.curation.test_revisions import counts, rows
+from tests.curation.test_uploads import after_work
 
 RECORDS = [{"word1": pair.word1, "word2": pair.word2, "score": pair.score} for pair in CLEAN]
 TEXT = "café,null,6.5\n007,NA,1.25\nsun,moon,3\n".encode()
@@ -101,6 +105,33 @@ def test_our_own_download_imports(load, admin, write, cli):
     data = b"".join(admin.get("/datasets/t/export/?format=evalution").streaming_content)
     assert zipfile.is_zipfile(io.BytesIO(data))
     assert cli("import", write(data, "t-1.zip"), "--name", "copy")["rows"] == 1
+
+
+@pytest.mark.parametrize("format", ["csv", "jsonl", "parquet"])
+def test_an_export_is_the_same_in_batches(load, admin, monkeypatch, format):
+    load("s", "lemma,sense,sentence,start,end\nrun,1,I run,2,5\nfly,1,I fly,2,5\nrun,2,It runs,3,7\nrun,1,We run,3,6\n")
+    whole = read(admin.get(f"/datasets/s/export/?format={format}").getvalue())
+    monkeypatch.setattr(exporting, "BATCH", 1)
+    assert read(admin.get(f"/datasets/s/export/?format={format}").getvalue()) == whole
+    assert len(whole[Sentence]) == 4
+
+
+@pytest.mark.parametrize("row", ["a,IsA,b,TIME", "a,IsA,café,TIME", "a,IsA,b,CAFÉ"])
+def test_a_csv_file_is_marked_as_unicode_only_if_it_has_to_be(load, admin, row):
+    load("t", f"relatum1,relation,relatum2,tags\n{row}\n")
+    assert admin.get("/datasets/t/export/").getvalue().startswith(codecs.BOM_UTF8) != row.isascii()
+
+
+def test_a_worker_writes_a_large_workbook_once(load, admin, monkeypatch):
+    monkeypatch.setattr(downloads, "QUICK_ROWS", 2)
+    load("b", TEXT)
+    address = "/datasets/b/export/?format=xlsx"
+    waiting = admin.get(address).url
+    assert admin.get(f"/api/v1{address}", headers={"Prefer": "respond-async"}).status_code == 202
+    assert read(admin.get(f"/api/v1{address}").getvalue()) == {Pair: CLEAN}
+    assert "b-1.xlsx is ready" in after_work(admin, waiting).text
+    assert read(admin.get(address).getvalue()) == {Pair: CLEAN}
+    assert Job.objects.count() == 1
 
 
 def test_the_rest_of_the_papers_table_1(cli, write):

@@ -15,8 +15,10 @@ class Command(command.Command):
 
     def run(self, args: Namespace) -> command.Result:
         revision = Revision.objects.named(args.dataset)
-        files, rows, left_out = exporting.export(revision, args.format)
-        paths = list(map(str, exporting.save(files, args.out)))
+        with command.progress_bar("Writing") as progress:
+            export = exporting.Export(revision, args.format, progress)
+            paths = list(map(str, exporting.save_pieces(export.files(), args.out)))
+        rows, left_out = export.counts()
         text = f"Wrote {rows:,} rows of {revision} to {' and '.join(paths)}."
         if left_out:
             which = "pairs with no score" if args.format == "gensim" else "unrated or rejected tuples"
