@@ -7,7 +7,7 @@ from typing import Any
 
 from curation.errors import NotFound, UserError
 from curation.formats import benchmarks, cells
-from curation.formats.columns import read_record
+from curation.formats.columns import read_rows
 from curation.formats.records import Pair
 from curation.formats.tables import Source, read_table
 from curation.jobs import Progress
@@ -29,13 +29,8 @@ def import_table(source: Source, columns: Mapping[str, str] | None = None) -> st
     found, _ = benchmarks.find_columns(table, {**({"score": named[0]} if named else {}), **(columns or {})})
     if "score" not in found:
         raise UserError(f"{source.name} has no column of scores. Call its columns word1, word2 and score.")
-    rows = []
-    for index, texts in enumerate(table.cells(found)):
-        try:
-            if texts["score"].strip().lower() not in UNSCORED:
-                rows.append(read_record(Pair, {name: texts[name] for name in ("word1", "word2", "score")})[:3])
-        except ValueError as error:
-            raise table.error(index, error) from None
+    table.keep([texts["score"].strip().lower() not in UNSCORED for texts in table.cells({"score": found["score"]})])
+    rows = [pair[:3] for pair in read_rows(table, Pair, {name: found[name] for name in ("word1", "word2", "score")})]
     if not rows:
         raise UserError(f"{source.name} has no scores.")
     name, digest = Path(source.name).name, rows_digest(rows)

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
+from django.utils.text import get_text_list
+
 from curation.filters import rho, signed
 from evaluation.models import Run
 from evaluation.models.runs import public
@@ -53,8 +55,8 @@ class Outcome:
     @property
     def cause(self) -> str:
         """What differs between the runs, as the subject of a sentence."""
-        steps = [*revision_steps(self.first, self.second), *setting_steps(self.first, self.second)]
-        text = " and ".join(steps) or "repeating the run"
+        steps: list[Any] = [*revision_steps(self.first, self.second), *setting_steps(self.first, self.second)]
+        text = get_text_list(steps, "and") or "repeating the run"
         return text[0].upper() + text[1:]
 
     @property

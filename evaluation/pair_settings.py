@@ -1,5 +1,7 @@
 """The settings of the methods that score pairs: their defaults, and the weights that a name stands for."""
 
+from typing import Any
+
 from curation.errors import NotFound, UserError
 from curation.formats.inflections import is_english
 from evaluation.choices import SHIPPED_WEIGHTS
@@ -39,7 +41,15 @@ def settle(run: Run) -> None:
             setattr(run, name, getattr(run, name) or getattr(weights, name))
 
 
-def described(name: str) -> dict[str, object]:
-    weights = weights_named(name)
+def described(name: str, weights: blend.Weights | Refit) -> dict[str, Any]:
     models = {"model": weights.model, "encoder": weights.encoder}
     return {"name": name, "fitted_on": weights.source, **models, "held_out": weights.held_out}
+
+
+def shipped_weights() -> list[dict[str, Any]]:
+    return [described(name, blend.shipped(name)) for name in SHIPPED_WEIGHTS]
+
+
+def all_weights() -> list[dict[str, Any]]:
+    own = Refit.objects.finished().described().order_by("name")
+    return [*shipped_weights(), *(described(refit.name, refit) for refit in own)]

@@ -5,18 +5,19 @@ from typing import Any
 from django.db import IntegrityError, transaction
 from django.db.models import Q
 
-from curation import jobs, revisions
+from curation import jobs
 from curation.errors import Conflict, UserError
 from curation.formats import cells
 from curation.formats.records import Pair
-from curation.models import Job, Revision, User
+from curation.models import FACTS, Job, User
+from curation.models.facts import FactQuerySet
 from curation.validation import check
 from evaluation import runs, scorers, scoring
 from evaluation.choices import SHIPPED_WEIGHTS
 from evaluation.models import Refit, Run
+from evaluation.models.refits import EVERY_PAIR
 from evaluation.pairs import blend
 
-EVERY_PAIR = "all"
 SETTINGS = ("model", "encoder", "frames", "examples")
 
 
@@ -31,11 +32,10 @@ def plan(*, benchmark: str, name: str, split: str | None = "", **settings: Any) 
     check(refit, unique=False)
     if name in SHIPPED_WEIGHTS or Refit.objects.filter(name=name).exclude(abandoned()).exists():
         raise taken(name)
-    refit.pairs = len(chosen_pairs(refit.benchmark, split))
+    refit.pairs = chosen_pairs(refit).count()
     if refit.pairs < blend.LEAST_PAIRS:
-        where = f"{refit.benchmark}" if split == EVERY_PAIR else f"the {split} split of {refit.benchmark}"
         raise UserError(
-            f"Fitting needs at least {blend.LEAST_PAIRS} pairs with gold scores, and {where} has {refit.pairs}."
+            f"Fitting needs at least {blend.LEAST_PAIRS} pairs with gold scores, and {refit.source} has {refit.pairs}."
             + f" Choose another split, or “{EVERY_PAIR}” for every pair." * (split != EVERY_PAIR)
         )
     return refit
@@ -49,9 +49,9 @@ def taken(name: str) -> Conflict:
     return Conflict(f"There are already weights named “{name}”, and weights never change. Choose another name.")
 
 
-def chosen_pairs(benchmark: Revision, split: str) -> list[Pair]:
-    pairs = revisions.read(benchmark, Pair).values()
-    return [pair for pair in pairs if pair.score is not None and split in (EVERY_PAIR, pair.split)]
+def chosen_pairs(refit: Refit) -> FactQuerySet:
+    scored = FACTS[Pair].objects.at(refit.benchmark).exclude(score=None)
+    return scored if refit.split == EVERY_PAIR else scored.filter(split=refit.split)
 
 
 def save(refit: Refit) -> None:
@@ -81,12 +81,12 @@ def perform_job(number: int, progress: jobs.Progress) -> None:
 def perform(refit: Refit, progress: jobs.Progress) -> Refit:
     from evaluation import pair_scoring  # the hub client is slow to import, and pages do not need it
 
-    pairs = chosen_pairs(refit.benchmark, refit.split)
+    pairs = list(chosen_pairs(refit).records().values())
     run = Run(benchmark=refit.benchmark, senses=refit.senses, **{name: getattr(refit, name) for name in SETTINGS})
     signals = pair_scoring.gather(run, scoring.blind(pairs), progress)
-    source = str(refit.benchmark) if refit.split == EVERY_PAIR else f"the {refit.split} split of {refit.benchmark}"
     used = {name: getattr(run, name) for name in SETTINGS}
-    weights = blend.fit(pairs, *signals, source=source, model_digest=run.digest, **used)
+    weights = blend.fit(pairs, *signals, source=refit.source, model_digest=run.digest, **used)
     refit.weights, refit.held_out = weights.dump(), weights.held_out
+    refit.model, refit.encoder = run.model, run.encoder  # a relative path has been resolved
     save(refit)
     return refit

@@ -52,7 +52,7 @@ class Weights(Endpoint):
     @extend_schema(responses=WeightsSerializer(many=True))
     def get(self, request: Request) -> Response:
         """List the blend method's weights."""
-        return self.many(list(map(pair_settings.described, pair_settings.weight_names())))
+        return self.many(pair_settings.all_weights())
 
 
 class Refits(Endpoint):

@@ -5,6 +5,8 @@ from django.db import models
 
 from curation.models import Job, Revision, User
 
+EVERY_PAIR = "all"
+
 
 class RefitQuerySet(models.QuerySet["Refit"]):
     def described(self) -> Self:
@@ -42,6 +44,10 @@ class Refit(models.Model):
     @property
     def state(self) -> str:
         return Job.State.DONE if self.held_out is not None or not self.job else self.job.state
+
+    @property
+    def source(self) -> str:
+        return str(self.benchmark) if self.split == EVERY_PAIR else f"the {self.split} split of {self.benchmark}"
 
     def as_dict(self) -> dict[str, Any]:
         datasets = {"benchmark": str(self.benchmark), "split": self.split, "senses": self.senses and str(self.senses)}

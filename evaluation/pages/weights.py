@@ -12,14 +12,13 @@ from curation.database import containing
 from curation.models import Role
 from curation.pages.base import Request, form_page, page, paged
 from evaluation import pair_settings, refitting
-from evaluation.choices import SHIPPED_WEIGHTS
 from evaluation.models import Refit
 from evaluation.options import REFIT
 from evaluation.pages.forms import OptionsForm
 
 
 class RefitForm(OptionsForm):
-    name = forms.CharField(help_text="What to call the weights: letters, digits, - and _.")
+    name = forms.CharField(help_text="For the weights, with no spaces.")
 
     def __init__(self, *data: Any, **options: Any) -> None:
         super().__init__(*data, names=REFIT, **options)
@@ -31,7 +30,7 @@ def weight_list(request: Request) -> HttpResponse:
     query = request.GET.get("q", "")
     found = containing(Refit.objects.described().order_by("-pk"), query, ("name", "benchmark__dataset__name", "model"))
     own = paged(request, found)
-    shipped = [pair_settings.described(name) for name in SHIPPED_WEIGHTS if query.strip().lower() in name]
+    shipped = [weights for weights in pair_settings.shipped_weights() if query.strip().lower() in weights["name"]]
     context = {"page": own, "shipped": shipped * (own.number == 1)}
     return render(request, "evaluation/weights.html", context)
 

@@ -8,4 +8,4 @@ class Command(command.Command):
     help = "List the blend method’s weights: those that are shipped, and your own"
 
     def run(self, args: Namespace) -> command.Result:
-        return command.listing("weights", list(map(pair_settings.described, pair_settings.weight_names())))
+        return command.listing("weights", pair_settings.all_weights())
