@@ -2,37 +2,33 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import Prefetch, QuerySet
 
 from annotations.models import Campaign, Item, Judgment
-from curation.database import containing
 from curation.errors import NotFound
 from curation.models import User
 
 VIEWS = ("disputed", "ruled", "commented", "all")
 
 
-def search(found: QuerySet[Item], query: str) -> QuerySet[Item]:
-    return containing(found, query, [f"words__{i}" for i in range(3)])
-
-
 def items(campaign: Campaign, view: str = "disputed", query: str = "") -> QuerySet[Item]:
-    found = campaign.items.filter(role=Item.Role.WORK)
+    found = campaign.items.work()
     if view == "disputed":
         found = found.filter(is_disputed=True, ruling__isnull=True)
     elif view == "ruled":
         found = found.filter(ruling__isnull=False)
     elif view == "commented":
-        found = found.filter(
-            pk__in=Judgment.objects.filter(member__campaign=campaign).exclude(comment="").values("item")
-        )
+        found = found.filter(pk__in=Judgment.objects.commented().values("item"))
     given = Judgment.objects.select_related("member__user").filter(member__is_excluded=False).order_by("pk")
-    return search(found, query).order_by("uid").prefetch_related(Prefetch("judgments", given))
+    return found.search(query).order_by("pk").prefetch_related(Prefetch("judgments", given))
 
 
+@transaction.atomic
 def rule(*, campaign: Campaign, item_id: int, value: Any, author: User | None) -> None:
     """A value of None withdraws the ruling. The annotators' answers stay as they are."""
-    item = campaign.items.filter(pk=item_id, role=Item.Role.WORK)
+    campaign.note_edit()
+    item = campaign.items.work().filter(pk=item_id)
     if (sentence := item.values_list("sentence", flat=True).first()) is None:
         raise NotFound(f"{campaign} has no such item.")
     ruling = None if value is None else campaign.rules.clean_ruling(value, sentence)

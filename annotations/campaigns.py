@@ -2,19 +2,21 @@
 
 import random
 import re
+from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
 from django.db import transaction
 
 from annotations import slots
-from annotations.models import Campaign, Item, Member
+from annotations.models import Campaign, Item, Member, loosely
 from annotations.tasks import TASKS
 from curation import revisions
 from curation.database import chunks, in_turns, insert_rows
 from curation.errors import UserError
 from curation.formats import cells
-from curation.formats.records import BENCHMARK, KINDS, PLACEHOLDER, RELATIONS, Content, Pair, Tuple
+from curation.formats.records import BENCHMARK, PLACEHOLDER, RELATIONS, Content, Pair, Tuple
+from curation.formats.streams import Progress, silent
 from curation.importing import import_content
 from curation.models import Dataset, Revision, User
 from curation.models.proposals import Proposal
@@ -24,40 +26,48 @@ DEFAULT_SCALE, TOP_RATING = [0, 6], 10
 ORDERED_BY = {"antonyms": "antonyms", "relation-rating": "tuples"}  # a campaign's task → that of `suggest`
 
 
-def create(
-    *, name: str, dataset: str, task: str, author: User | None, only_new: bool = False, **settings: Any
-) -> Campaign:
-    """With `only_new`, leave out rows that are already rated or tagged, or are in another campaign of this task."""
+def draft(*, name: str, dataset: str, task: str, **settings: Any) -> Campaign:
+    """A campaign that is not yet stored, with its settings checked."""
     if task not in TASKS:
         raise UserError(f"There is no task “{task}”. Choose from: {', '.join(TASKS)}.")
     kind = TASKS[task]
-    revision = Revision.objects.named(dataset, next(name for name, types in KINDS.items() if kind.record in types))
+    revision = Revision.objects.named(dataset, kind.dataset_kind())
     given = {key: value for key, value in settings.items() if value not in (None, "")}
     defaults = {"judgments": kind.judgments, "question": kind.question, "guidelines": kind.guidelines}
     campaign = Campaign(name=name, revision=revision, task=task, **defaults | given)
     if kind.has_scale:
         campaign.scale = campaign.scale or DEFAULT_SCALE
-    Campaign.objects.filter(name=name, size=None).delete()  # left by a creation that was interrupted
+    if Campaign.objects.ready().filter(name=name).exists():
+        raise UserError(f"There is already a campaign “{name}”.")
     check_settings(campaign)
-    if kind.has_scale:
+    return campaign
+
+
+def create(*, author: User | None, only_new: bool = False, progress: Progress = silent, **settings: Any) -> Campaign:
+    """With `only_new`, leave out rows that are already rated or tagged, or are in another campaign of this task."""
+    campaign = draft(**settings)
+    Campaign.objects.filter(name=campaign.name, size=None).delete()  # left by a creation that was interrupted
+    if campaign.rules.has_scale:
         campaign.revision = benchmark_to_fill(campaign, author)
     rows = rows_to_ask(campaign, only_new)
-    if kind.record is Tuple:
-        campaign.templates = usual_templates(revision.dataset.language) | campaign.templates
+    if campaign.rules.record is Tuple:
+        campaign.templates = usual_templates(campaign.revision.dataset.language) | campaign.templates
         for row in rows.values():
             check_has_sentence(campaign, row.relation, row.sentence)
 
     campaign.save()
-    items = [
-        (campaign.pk, uid, rows[uid].key, getattr(rows[uid], "sentence", "").strip(), turn, campaign.judgments)
-        for turn, uid in enumerate(order_of(campaign, rows), 1)
-    ]
-    for chunk in in_turns(chunks(items)):
+    for chunk in in_turns(chunks(list(enumerate(order_of(campaign, rows), 1)))):
+        progress(chunk[0][0] - 1, len(rows))
+        items = [(campaign.pk, uid, turn, campaign.judgments, *asked_about(rows[uid])) for turn, uid in chunk]
         with transaction.atomic():
-            insert_rows(Item, ["campaign", "uid", "words", "sentence", "turn", "free"], chunk)
-    campaign.size = campaign.last_turn = len(items)
+            insert_rows(Item, ["campaign", "uid", "turn", "free", "words", "key", "sentence"], items)
+    campaign.size = campaign.last_turn = len(rows)
     campaign.save()
     return campaign
+
+
+def asked_about(row: Any) -> tuple[Sequence[str], str, str]:
+    return row.key, loosely(row.key), getattr(row, "sentence", "").strip()
 
 
 def order_of(campaign: Campaign, rows: dict[int, Any]) -> list[int]:
@@ -65,8 +75,9 @@ def order_of(campaign: Campaign, rows: dict[int, Any]) -> list[int]:
     order = list(rows)
     random.Random(0).shuffle(order)  # so that nobody gets one word, or one relation, a hundred times running
     proposed = Proposal.objects.of(campaign.revision).open().filter(batch__task=ORDERED_BY.get(campaign.task, ""))
-    scores = proposed.scores()
-    return sorted(order, key=lambda uid: -scores.get(rows[uid].key, 0))
+    if scores := proposed.scores():
+        order.sort(key=lambda uid: -scores.get(rows[uid].key, 0))
+    return order
 
 
 def tag_accepted(*, campaign: Campaign, author: User | None) -> Campaign:
@@ -96,8 +107,8 @@ def rows_to_ask(campaign: Campaign, only_new: bool) -> dict[int, Any]:
     revision, task = campaign.revision, campaign.rules
     rows = task.rows(revision)
     if only_new:
-        others = Item.objects.filter(campaign__revision__dataset=revision.dataset, campaign__task=campaign.task)
-        asked = set(others.values_list("uid", flat=True))
+        others = Campaign.objects.ready().filter(revision__dataset=revision.dataset, task=campaign.task)
+        asked = set(Item.objects.filter(campaign__in=others).values_list("uid", flat=True))
         rows = {uid: row for uid, row in rows.items() if uid not in asked and not task.is_settled(row)}
     if not rows:
         raise UserError(f"{revision} has nothing {'new ' * only_new}to ask about in this task.")
@@ -139,7 +150,7 @@ def check_has_sentence(campaign: Campaign, relation: str, sentence: str) -> None
 
 
 def check_settings(campaign: Campaign) -> None:
-    check(campaign)
+    check(campaign, unique=False)
     task, scale = campaign.rules, campaign.scale
     if task.has_scale and not (len(scale) == 2 and 0 <= scale[0] < scale[1] <= TOP_RATING):
         raise UserError(f"A scale runs from one whole number to a higher one, within 0 to {TOP_RATING}.")
@@ -166,10 +177,11 @@ def change(*, campaign: Campaign, **settings: Any) -> Campaign:
     for name, value in settings.items():
         setattr(campaign, name, value)
     check_settings(campaign)
-    if had_templates - set(campaign.templates):
-        for words in campaign.items.filter(sentence="").values_list("words", flat=True):
-            check_has_sentence(campaign, words[1], "")
+    for relation in had_templates - set(campaign.templates):
+        if campaign.items.filter(sentence="", words__1=relation).exists():
+            check_has_sentence(campaign, relation, "")
     campaign.save()
+    campaign.note_edit()
     if campaign.judgments < quota:
         slots.release(campaign)
     if campaign.judgments != quota:

@@ -1,14 +1,12 @@
 """Gold and quiz items: questions whose answer an admin knows."""
 
-from collections.abc import Hashable, Sequence
-
 from django.db import transaction
 from django.db.models import Count
 
 from annotations import campaigns, judging, slots
-from annotations.models import Campaign, Item, Judgment
+from annotations.label_tables import blaming
+from annotations.models import Campaign, Item, Judgment, loosely
 from curation.errors import UserError
-from curation.formats import cells
 from curation.formats.columns import COLUMNS, spellings
 from curation.formats.tables import Source, read_table
 from curation.models import User
@@ -17,12 +15,8 @@ MAX_CHECKS = 2000
 Role = Item.Role
 
 
-def loosely(words: Sequence[str]) -> Hashable:
-    return tuple(cells.normal(word).casefold().replace("_", " ") for word in words)
-
-
-def read_checks(campaign: Campaign, source: Source) -> list[tuple[list[str], object]]:
-    """A table of the task's words and then the answer, with a header or without."""
+def read_checks(campaign: Campaign, source: Source) -> list[Item]:
+    """From a table of the task's words and then the answer, with a header or without. A new item has no id."""
     task = campaign.rules
     columns = {name: COLUMNS[task.record][name] for name in task.fields}
     names = spellings(columns) | dict.fromkeys(("answer", "label", "gold", "value", "rating", "tags"), "answer")
@@ -32,18 +26,34 @@ def read_checks(campaign: Campaign, source: Source) -> list[tuple[list[str], obj
     where = table.locate(names, {}) if table.header else {name: i for i, name in enumerate(order)}
     if len(where) < len(order):
         raise UserError(f"{source.name} needs the columns {', '.join(order)}.")
-    checks = []
-    sentences = {loosely(words): sentence for words, sentence in campaign.items.values_list("words", "sentence")}
+    if len(table.rows) > MAX_CHECKS:
+        raise too_many()
+
+    questions = []
     for index, (row, texts) in enumerate(zip(table.rows, table.cells(where), strict=True)):
-        try:
+        with blaming(table, index):
             if len(row) < len(order):
                 raise ValueError(f"expected {', '.join(order)}")
             answer = texts["answer"] if table.header else ",".join(row[len(columns) :])
-            words = [column.read(texts[name]) for name, column in columns.items()]
-            checks.append((words, task.clean_ruling(answer, sentences.get(loosely(words), ""))))
-        except (ValueError, UserError) as error:
-            raise table.error(index, str(error).rstrip(".")) from None
-    return checks
+            questions.append(([column.read(texts[name]) for name, column in columns.items()], answer))
+
+    stored = list(campaign.items.filter(key__in=[loosely(words) for words, _ in questions]))
+    exact, alike = {tuple(item.words): item for item in stored}, {item.key: item for item in stored}
+    checks = {}
+    for index, (words, answer) in enumerate(questions):
+        key = loosely(words)
+        item = exact.get(tuple(words)) or alike.get(key)
+        item = item or Item(campaign=campaign, words=words, key=key, sentence="", turn=0, free=0)
+        with blaming(table, index):
+            item.ruling = task.clean_ruling(answer, item.sentence)
+        if not item.pk and "relation" in task.fields:
+            campaigns.check_has_sentence(campaign, words[1], "")
+        checks[tuple(item.words)] = item
+    return list(checks.values())
+
+
+def too_many() -> UserError:
+    return UserError(f"A campaign may have at most {MAX_CHECKS:,} gold and quiz items.")
 
 
 @transaction.atomic
@@ -51,45 +61,37 @@ def add(*, campaign: Campaign, role: str, source: Source, author: User | None) -
     """A row that is already an item becomes the check, so that nobody meets it twice. Its key is then published."""
     campaign = campaign.locked()
     checks = read_checks(campaign, source)
-    if len(checks) + campaign.gold_size + campaign.quiz_size > MAX_CHECKS:
-        raise UserError(f"A campaign may have at most {MAX_CHECKS:,} gold and quiz items.")
-    exact = {tuple(words): pk for pk, words in campaign.items.values_list("pk", "words")}
-    alike = {loosely(words): pk for words, pk in exact.items()}
-    touched = []
-    for words, answer in checks:
-        if (pk := exact.get(tuple(words)) or alike.get(loosely(words))) is None:
-            if "relation" in campaign.rules.fields:
-                campaigns.check_has_sentence(campaign, words[1], "")
-            pk = exact[tuple(words)] = campaign.items.create(words=words, turn=0, free=0).pk
-        touched.append(pk)
-        campaign.items.filter(pk=pk).update(role=role, turn=0, ruling=answer, ruled_by=author)
-    recount(campaign, touched)
-    return len(set(touched))
+    slots.uncount([item.pk for item in checks if item.pk])
+    Item.objects.bulk_update([item for item in checks if item.pk], ["ruling"], batch_size=500)
+    Item.objects.bulk_create([item for item in checks if not item.pk])
+    item_ids = [item.pk for item in checks]
+    Item.objects.filter(pk__in=item_ids).update(role=role, turn=0, ruled_by=author)
+    recount(campaign, item_ids)
+    if campaign.gold_size + campaign.quiz_size > MAX_CHECKS:
+        raise too_many()
+    return len(checks)
 
 
 @transaction.atomic
 def remove(*, campaign: Campaign, item_id: int) -> None:
     """A row of the dataset goes back to being work. Any other check is kept out of sight, with its answers."""
     campaign = campaign.locked()
-    for item in campaign.items.checks(Role.GOLD, Role.QUIZ).filter(pk=item_id):
-        campaign.items.filter(pk=item.pk).update(
-            role=Role.WORK if item.uid else Role.RETIRED, ruling=None, ruled_by=None
-        )
+    if item := campaign.items.checks(Role.GOLD, Role.QUIZ).filter(pk=item_id).first():
+        slots.uncount([item.pk])
+        item.role, item.ruling, item.ruled_by = Role.WORK if item.uid else Role.RETIRED, None, None
+        item.save(update_fields=["role", "ruling", "ruled_by"])
         recount(campaign, [item.pk])
 
 
 def recount(campaign: Campaign, item_ids: list[int]) -> None:
-    sizes = dict(campaign.items.values_list("role").annotate(Count("pk")))
-    campaign.size, campaign.gold_size, campaign.quiz_size = (
-        sizes.get(role, 0) for role in (Role.WORK, Role.GOLD, Role.QUIZ)
-    )
-    campaign.save()
-    Judgment.objects.filter(item__in=item_ids).update(counts=False)  # so that they compete for slots afresh
-    work = Judgment.objects.filter(member__campaign=campaign, counts=True, item__role=Role.WORK)
-    filled = dict(work.values_list("member").annotate(Count("pk")))
-    for member in campaign.members.all():
-        campaign.members.filter(pk=member.pk).update(counted=filled.get(member.pk, 0))
-        if member.state == "quiz":  # the question that they still owed may be gone
-            judging.mark_quiz(member, member.attempt)
+    campaign.size = campaign.items.work().count()
+    campaign.gold_size, campaign.quiz_size = (campaign.items.checks(role).count() for role in (Role.GOLD, Role.QUIZ))
+    campaign.save(update_fields=["size", "gold_size", "quiz_size"])
     slots.release(campaign, item__in=item_ids)
     slots.settle(campaign, item_ids)
+    # The question that someone in the quiz still owed may be gone.
+    given = Judgment.objects.filter(item__in=campaign.items.checks(Role.QUIZ)).values_list("member", "attempt")
+    complete = {(member, attempt) for member, attempt, n in given.annotate(Count("pk")) if n >= campaign.quiz_size}
+    for member in campaign.members.filter(has_passed=False, done=0):
+        if member.state == "quiz" and (member.pk, member.attempt) in complete:
+            judging.mark_quiz(member, member.attempt)

@@ -1,7 +1,8 @@
 """Tables of item, worker and label, CrowdFlower's full report among them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from annotations.consensus import METHODS
@@ -29,6 +30,15 @@ class LabelTable(NamedTuple):
         if "" in found:
             raise self.table.error(found.index(""), f"the {field} is empty")
         return found
+
+
+@contextmanager
+def blaming(table: Table, index: int) -> Iterator[None]:
+    """Give a mistake this row's line number."""
+    try:
+        yield
+    except (ValueError, UserError) as error:
+        raise table.error(index, str(error).rstrip(".")) from None
 
 
 def read_labels(source: Source, chosen: Mapping[str, str], needs_item: bool = True) -> LabelTable:

@@ -1,75 +1,92 @@
 """Turning a campaign's judgments into a revision of its dataset."""
 
-from collections import Counter, defaultdict
+from collections import Counter
+from collections.abc import Mapping
+from itertools import chain
 from typing import Any, NamedTuple
+
+from django.db.models import QuerySet
 
 from annotations import sorting
 from annotations.answers import answers
-from annotations.checks import loosely
 from annotations.consensus import METHODS
 from annotations.consensus.labels import Labels
-from annotations.models import Campaign
+from annotations.models import Campaign, Item, Report, loosely
 from annotations.tasks.base import Tally, Task
 from curation import revisions
 from curation.errors import UserError
 from curation.formats.records import Tuple
-from curation.models import Dataset, Revision, User
+from curation.formats.streams import Progress, silent
+from curation.models import FACTS, Dataset, Revision, User
 from curation.revisions import Change
 
 
 class Preview(NamedTuple):
-    dataset: Dataset
-    changes: list[Change]
-    outcomes: dict[str, int]
-    # Judged items whose row has since been removed or given other words, so that the answers no longer speak of it.
-    stale: int
+    """What publishing would do, less the changes themselves. It is stored as JSON."""
 
-    @property
-    def visible(self) -> list[Change]:
-        return [change for change in self.changes if change.fields or change.action != "changed"]
+    outcomes: dict[str, int] = {}
+    # Judged items whose row has since been removed or given other words, so that the answers no longer speak of it.
+    stale: int = 0
+    listed: list[int] = []  # the item of each change that shows
+    modelled: list[Any] = []  # (item, label) by the consensus model, where the campaign uses one
 
     def as_dict(self) -> dict[str, Any]:
         return {"outcomes": self.outcomes, "stale": self.stale}
 
     def __str__(self) -> str:
-        said = ", ".join(f"{n:,} {outcome}" for outcome, n in self.outcomes.items()) or "nothing new"
-        return said + f"; {self.stale:,} left out, because their rows were removed or edited" * bool(self.stale)
+        commonest_first = sorted(self.outcomes.items(), key=lambda pair: (-pair[1], pair[0]))
+        said = ", ".join(f"{n:,} {outcome}" for outcome, n in commonest_first) or "nothing new"
+        return f"{said}; {self.stale:,} left out, because their rows were removed or edited" if self.stale else said
 
 
-def source_of(campaign: Campaign) -> str:
-    return f"campaign {campaign}"
+def head_of(campaign: Campaign) -> Revision:
+    return Dataset.objects.get(pk=campaign.revision.dataset_id).revision()
 
 
-def preview(campaign: Campaign) -> Preview:
-    task, dataset = campaign.rules, Dataset.objects.get(pk=campaign.revision.dataset_id)
+def plan(campaign: Campaign, head: Revision) -> tuple[Preview, list[Change]]:
+    modelled = modelled_labels(campaign)
+    found, stale = changes_for(campaign, campaign.items.all(), head, modelled)
+    outcomes = Counter(outcome(campaign.rules, changes[0]) for changes in found.values())
+    listed = [item for item, changes in found.items() for change in changes if shows(change)]
+    return Preview(dict(outcomes), stale, listed, list(modelled.items())), list(chain(*found.values()))
+
+
+def shows(change: Change) -> bool:
+    """A row whose tallies alone change looks the same."""
+    before, after = change.before, change.after
+    return not hasattr(after, "tallies") or before._replace(tallies=after.tallies) != after
+
+
+def modelled_labels(campaign: Campaign) -> dict[int, Any]:
+    if campaign.consensus == "votes" or not (given := answers(campaign.items.all(), counts=True)).items:
+        return {}
+    sides = list(map(campaign.rules.side, given.values))
+    return METHODS[campaign.consensus](Labels.of(given.items, given.members, sides)).labels
+
+
+def changes_for(
+    campaign: Campaign, items: QuerySet[Item], head: Revision, modelled: Mapping[int, Any]
+) -> tuple[dict[int, list[Change]], int]:
+    """The changes by item, and how many items are stale."""
+    task, items = campaign.rules, items.exclude(uid=None)
     if task.sorts:
-        return Preview(dataset, *sorting.changes(campaign, dataset.revision(), source_of(campaign)))
-    rows = revisions.read(dataset.revision(), task.record)
-    given = answers(campaign, counts=True)
-    values = defaultdict(list)
-    for item, value in zip(given.items, given.values, strict=True):
-        values[item].append(value)
-    modelled = {}
-    if campaign.consensus != "votes" and values:
-        modelled = METHODS[campaign.consensus](
-            Labels.of(given.items, given.members, list(map(task.side, given.values)))
-        ).labels
-
-    changes, stale = [], 0
-    items = campaign.items.exclude(uid=None).order_by("uid")
-    for pk, uid, words, sentence, ruling in items.values_list("pk", "uid", "words", "sentence", "ruling"):
-        row, own = rows.get(uid or 0), values.get(pk, [])
-        if row is None or (tuple(words) != row.key and loosely(words) != loosely(row.key)):
+        return sorting.changes(campaign, items, head)
+    rows = FACTS[task.record].objects.at(head).filter(uid__in=items.values("uid")).records()
+    values = answers(items, counts=True).by_item()
+    found, stale = {}, 0
+    asked = items.order_by("uid").values_list("pk", "uid", "key", "sentence", "ruling")
+    for pk, uid, key, sentence, ruling in asked:
+        row, own = rows.get(uid), values.get(pk, [])
+        if row is None or key != loosely(row.key):
             stale += bool(own or ruling is not None)
         elif own or ruling is not None or row.tallies:
             awaited = max(0, campaign.judgments - len(own))
             tally = task.tally(own, awaited, modelled.get(pk) if ruling is None and not awaited else ruling)
-            after = with_tally(task, row, tally)
-            if after != row and task.record is Tuple and not after.sentence:
-                after = after._replace(sentence=task.show(words, sentence)["sentence"])
-            if after != row:
-                changes.append(Change(uid, row, after))
-    return Preview(dataset, changes, dict(Counter(outcome(task, change) for change in changes).most_common()), stale)
+            if (after := with_tally(task, row, tally)) != row:
+                if task.record is Tuple and not after.sentence:
+                    after = after._replace(sentence=task.show(row.key, sentence)["sentence"])
+                found[pk] = [Change(uid, row, after)]
+    return found, stale
 
 
 def with_tally(task: Task, row: Any, tally: Tally) -> Any:
@@ -90,6 +107,8 @@ def with_tally(task: Task, row: Any, tally: Tally) -> Any:
 
 
 def outcome(task: Task, change: Change) -> str:
+    if task.sorts:
+        return "sorted anew"
     if not task.decides:
         return "tagged"
     before, after = (getattr(row, task.decides) for row in (change.before, change.after))
@@ -100,15 +119,16 @@ def outcome(task: Task, change: Change) -> str:
     return after if isinstance(after, str) else "no longer scored" if after is None else "scored"
 
 
-def publish(*, campaign: Campaign, author: User | None, message: str = "") -> tuple[Revision, Preview]:
-    found = preview(campaign)
-    if not found.changes:
-        raise UserError(f"{campaign} has {found} to publish." if not found.stale else f"{campaign} has {found}.")
+def publish(
+    *, campaign: Campaign, author: User | None, message: str = "", progress: Progress = silent
+) -> tuple[Revision, Preview]:
+    head = head_of(campaign)
+    found, changes = plan(campaign, head)
+    if not changes:
+        raise UserError(f"{campaign} has {found}." if found.stale else f"{campaign} has {found} to publish.")
+    message = message or f"Publish {campaign}: {found}"
     made = revisions.commit(
-        dataset=found.dataset,
-        changes=found.changes,
-        author=author,
-        message=message or f"Publish {campaign}: {found}",
-        source=source_of(campaign),
+        dataset=head.dataset, changes=changes, author=author, message=message, source=campaign.source, progress=progress
     )
+    campaign.reports.filter(kind=Report.Kind.PREVIEW).update(result=None, basis="", computed_at=None)
     return made, found

@@ -3,13 +3,15 @@
 from collections import defaultdict
 from datetime import timedelta
 from itertools import pairwise
+from statistics import fmean
 from typing import Any, NamedTuple
 
-from django.db.models import Count
+from django.db.models import Count, IntegerField, Q, Sum
+from django.db.models.functions import Least
 
 from annotations import sorting
-from annotations.answers import answers
-from annotations.consensus.screening import screen
+from annotations.answers import Answers, answers
+from annotations.consensus.screening import Screening, screen
 from annotations.models import Campaign, Item, Judgment
 from curation import agreement
 
@@ -22,71 +24,89 @@ class Standing(NamedTuple):
     pseudonym: str
     state: str
     done: int
-    agreement: float | None
-    median_seconds: float | None
-    gold_right: int
-    gold_asked: int
-    flags: list[str]
+    agreement: float | None = None
+    median_seconds: float | None = None
+    gold_right: int = 0
+    gold_asked: int = 0
+    flags: list[str] = []
 
 
-def overview(campaign: Campaign) -> dict[str, Any]:
-    found = alpha(campaign)
-    work = campaign.items.filter(role=Item.Role.WORK)
-    by_count = dict(work.values_list("judged").annotate(Count("pk")))
-    remaining = sum(n * max(0, campaign.judgments - judged) for judged, n in by_count.items())
+class Quality(NamedTuple):
+    """All that takes a pass over the judgments. It is stored as JSON."""
+
+    alpha: float | None = None
+    alpha_ci: list[float] | None = None
+    pace: float | None = None  # seconds from one answer to the next
+    members: list[list[Any]] = []  # a member's id, and then their standing from `agreement` on
+
+
+def assess(campaign: Campaign) -> Quality:
+    given = answers(campaign.items.work(), member__is_excluded=False)
+    found = alpha(campaign, given.counted())
+    items, members, values, seconds = sorting.as_labels(given) if campaign.rules.sorts else given[:4]
+    screened = screen(items, members, values, seconds, campaign.rules.level) if items else {}
+    gold, rows = gold_marks(campaign), []
+    for member in screened.keys() | gold.keys():
+        own, marks = screened.get(member, Screening(0, None, None, ())), gold.get(member, [])
+        flags = list(own.flags)
+        if len(marks) >= LEAST_GOLD and sum(marks) < GOLD_MARK * len(marks):
+            flags.append("gold")
+        rows.append([member, own.agreement, own.median_seconds, sum(marks), len(marks), flags])
+    quality = Quality(pace=pace(campaign), members=rows)
+    return quality._replace(alpha=found.alpha, alpha_ci=[found.low, found.high]) if found else quality
+
+
+def alpha(campaign: Campaign, counted: Answers) -> agreement.Agreement | None:
+    """Give it the answers to work items alone. Gold items are chosen to be easy."""
+    if campaign.rules.sorts:
+        return sorting.alpha(counted)
+    if campaign.rules.level == "tags":
+        return agreement.tag_alpha(counted.items, counted.values)
+    return agreement.alpha(counted.items, counted.values, campaign.rules.level)
+
+
+def gold_marks(campaign: Campaign) -> dict[int, list[bool]]:
+    """By member, whether each of their answers to gold items is right."""
+    checks = campaign.items.checks(Item.Role.GOLD)
+    keys, given, marks = dict(checks.values_list("pk", "ruling")), answers(checks), defaultdict(list)
+    for item, member, value in zip(given.items, given.members, given.values, strict=True):
+        if item in keys:  # unless it became gold just now
+            marks[member].append(campaign.rules.agrees(value, keys[item]))
+    return marks
+
+
+def pace(campaign: Campaign) -> float | None:
+    """Of the last 500 answers, breaks aside."""
+    recent = Judgment.objects.filter(member__campaign=campaign, counts=True).exclude(created_at=None).order_by("-pk")
+    times = filter(None, recent.values_list("created_at", flat=True)[:500])
+    gaps = [gap.total_seconds() for later, earlier in pairwise(times) if (gap := later - earlier) < PAUSE]
+    return fmean(gaps) if len(gaps) >= 5 else None
+
+
+def overview(campaign: Campaign, quality: Quality) -> dict[str, Any]:
+    quota = campaign.judgments
+    counts = campaign.items.work().aggregate(
+        finished=Count("pk", filter=Q(judged__gte=quota)),
+        judgments=Sum(Least("judged", quota), default=0, output_field=IntegerField()),
+        disputed=Count("pk", filter=Q(is_disputed=True, ruling__isnull=True)),
+    )
+    remaining = campaign.wanted - counts["judgments"]
     return {
         "items": campaign.size,
-        "finished": sum(n for judged, n in by_count.items() if judged >= campaign.judgments),
-        "judgments": campaign.wanted - remaining,
         "wanted": campaign.wanted,
-        "disputed": work.filter(is_disputed=True, ruling__isnull=True).count(),
-        "seconds_left": seconds_left(campaign, remaining),
+        **counts,
+        "seconds_left": None if remaining and quality.pace is None else round(remaining * (quality.pace or 0)),
         "level": campaign.rules.level,
-        "alpha": found and found.alpha,
-        "alpha_ci": found and [found.low, found.high],
+        "alpha": quality.alpha,
+        "alpha_ci": quality.alpha_ci,
     }
 
 
-def seconds_left(campaign: Campaign, remaining: int) -> int | None:
-    """At the pace of the last 500 answers, breaks aside."""
-    recent = Judgment.objects.filter(member__campaign=campaign, counts=True).exclude(created_at=None).order_by("-pk")
-    times = filter(None, recent.values_list("created_at", flat=True)[:500])
-    gaps = [gap for later, earlier in pairwise(times) if (gap := later - earlier) < PAUSE]
-    if not remaining:
-        return 0
-    return round(remaining * sum(gaps, timedelta()).total_seconds() / len(gaps)) if len(gaps) >= 5 else None
-
-
-def alpha(campaign: Campaign) -> agreement.Agreement | None:
-    """Over the answers that count. Gold items are chosen to be easy, and stay out."""
-    given, level = answers(campaign, counts=True, item__role=Item.Role.WORK), campaign.rules.level
-    if campaign.rules.sorts:
-        return sorting.alpha(given)
-    return (
-        agreement.tag_alpha(given.items, given.values)
-        if level == "tags"
-        else agreement.alpha(given.items, given.values, level)
-    )
-
-
-def standings(campaign: Campaign) -> list[Standing]:
+def standings(campaign: Campaign, quality: Quality) -> list[Standing]:
     """The flagged first."""
-    given = answers(campaign, item__role=Item.Role.WORK, member__is_excluded=False)
-    items, members, values, seconds = sorting.as_labels(given) if campaign.rules.sorts else given
-    screened = screen(items, members, values, seconds, campaign.rules.level) if items else {}
-    gold = defaultdict(list)
-    checks = Judgment.objects.filter(item__in=campaign.items.checks(Item.Role.GOLD), outcome=Judgment.Outcome.ANSWERED)
-    for member_id, value, key in checks.values_list("member_id", "value", "item__ruling"):
-        gold[member_id].append(campaign.rules.agrees(value, key))
-    found = []
-    for member in campaign.members.select_related("user").order_by("-done", "pk"):
-        own, marks = screened.get(member.pk), gold[member.pk]
-        flags = [
-            *(own.flags if own else ()),
-            *["gold"] * (len(marks) >= LEAST_GOLD and sum(marks) < GOLD_MARK * len(marks)),
-        ]
-        figures = (own.agreement, own.median_seconds) if own else (None, None)
-        found.append(
-            Standing(str(member), member.pseudonym, member.state, member.done, *figures, sum(marks), len(marks), flags)
-        )
+    figures = {member: rest for member, *rest in quality.members}
+    found = [
+        Standing(str(member), member.pseudonym, member.state, member.done, *figures.get(member.pk, ()))
+        for member in campaign.members.select_related("user").order_by("-done", "pk")
+    ]
     return sorted(found, key=lambda standing: (standing.state == "excluded", not standing.flags))

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from django.db.models import Count
 from django.dispatch import receiver
 
-from annotations.models import Campaign, Item, Judgment
+from annotations.answers import answers
+from annotations.models import Campaign
 from curation.filters import rho
 from curation.formats.cards import Section
 from curation.models.releases import Release
@@ -16,8 +16,8 @@ HEADER = ("Question", "Consensus", "Items", "Annotators", "Answers", "Quality ch
 
 @receiver(describing_release)
 def campaigns(release: Release, **signal: Any) -> list[Section]:
-    sources = release.dataset.revisions.filter(number__lte=release.revision.number, source__startswith="campaign ")
-    names = {source.removeprefix("campaign ") for source in sources.values_list("source", flat=True)}
+    sources = release.dataset.revisions.filter(number__lte=release.revision.number, source__startswith=Campaign.SOURCE)
+    names = {source.removeprefix(Campaign.SOURCE) for source in sources.values_list("source", flat=True)}
     published = Campaign.objects.ready().filter(revision__dataset=release.dataset, name__in=names).order_by("pk")
     text = (
         "The campaigns that were published into this dataset, as they stood on the day of release. "
@@ -29,17 +29,15 @@ def campaigns(release: Release, **signal: Any) -> list[Section]:
 def describe(campaign: Campaign) -> list[Any]:
     from annotations.quality import alpha  # NumPy is slow to import, and every command loads this module
 
-    counted = Judgment.objects.filter(
-        member__campaign=campaign, counts=True, item__role=Item.Role.WORK, outcome=Judgment.Outcome.ANSWERED
-    ).aggregate(people=Count("member", distinct=True), answers=Count("*"))
-    found = alpha(campaign)
+    counted = answers(campaign.items.work(), counts=True)
+    found = alpha(campaign, counted)
     checks = {"quiz items": campaign.quiz_size, "hidden gold items": campaign.gold_size}
     return [
         campaign.question,
         f"{campaign.get_consensus_display()}, {campaign.judgments} an item",
         campaign.size,
-        counted["people"],
-        counted["answers"],
+        len(set(counted.members)),
+        len(counted.values),
         ", ".join(f"{n:,} {what}" for what, n in checks.items() if n) or "none",
         f"{rho(found.alpha)} ({campaign.rules.level})" if found else "–",
         f"{rho(found.low)} to {rho(found.high)}" if found else "–",

@@ -4,11 +4,12 @@ A campaign is locked while this runs.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import F
+from django.db.models import Case, Count, F, When
 
+from annotations.answers import VALUE_TEXT, parse
 from annotations.models import Campaign, Item, Judgment, Lease, Member
 from curation.database import chunks
 
@@ -22,8 +23,8 @@ class Given(NamedTuple):
     lease_id: int | None
     attempt: int
     outcome: str
-    value: Any
     counts: bool
+    text: str  # of its value
 
 
 def release(campaign: Campaign, **which: Any) -> bool:
@@ -36,6 +37,7 @@ def release(campaign: Campaign, **which: Any) -> bool:
 
 
 def settle(campaign: Campaign, item_ids: Collection[int]) -> None:
+    campaign.note_edit()
     excluded = set(campaign.members.filter(is_excluded=True).values_list("pk", flat=True))
     held = Counter(Lease.objects.filter(is_held=True, member__campaign=campaign).values_list("item_id", flat=True))
     for chunk in chunks(sorted(set(item_ids))):
@@ -44,7 +46,7 @@ def settle(campaign: Campaign, item_ids: Collection[int]) -> None:
 
 def settle_chunk(campaign: Campaign, item_ids: Sequence[int], excluded: set[int], held: Counter[int]) -> None:
     given = defaultdict(list)
-    for row in Judgment.objects.filter(item__in=item_ids).order_by("pk").values_list(*Given._fields):
+    for row in Judgment.objects.filter(item__in=item_ids).order_by("pk").values_list(*Given._fields[:-1], VALUE_TEXT):
         given[row[1]].append(Given(*row))
     states, flipped, reopened = defaultdict(list), defaultdict(list), []
     filled: Counter[int] = Counter()
@@ -74,13 +76,30 @@ def settle_chunk(campaign: Campaign, item_ids: Sequence[int], excluded: set[int]
             Judgment.objects.filter(pk__in=chunk).update(counts=counts)
     for (free, judged, is_disputed), pks in states.items():
         Item.objects.filter(pk__in=pks).update(free=free, judged=judged, is_disputed=is_disputed)
-    for member_id, change in filled.items():
-        Member.objects.filter(pk=member_id).update(counted=F("counted") + change)
-    if reopened:
+    add_to("counted", filled)
+    if reopened:  # to the back of the queue, where every cursor has yet to come
         offset = campaign.last_turn + 1 - min(reopened)
         Item.objects.filter(pk__in=reopened).update(turn=F("pk") + offset)
         campaign.last_turn = max(reopened) + offset
         campaign.save(update_fields=["last_turn"])
+
+
+def add_to(counter: str, amounts: Mapping[int, int]) -> None:
+    """Add to a counter of each of these members."""
+    alike = defaultdict(list)
+    for member_id, amount in amounts.items():
+        alike[amount].append(member_id)
+    if alike:
+        amount_of_each = Case(*(When(pk__in=members, then=amount) for amount, members in alike.items()))
+        Member.objects.filter(pk__in=amounts).update(**{counter: F(counter) + amount_of_each})
+
+
+def uncount(item_ids: Collection[int]) -> None:
+    """Before items change their role: their answers give up their slots, to compete for them afresh."""
+    counted = Judgment.objects.filter(item__in=item_ids, counts=True)
+    filled = counted.filter(item__role=Item.Role.WORK).values_list("member").annotate(Count("pk"))
+    add_to("counted", {member_id: -slots for member_id, slots in filled})
+    counted.update(counts=False)
 
 
 def counting(valid: list[Given], role: str, room: int) -> dict[int, Any]:
@@ -91,4 +110,4 @@ def counting(valid: list[Given], role: str, room: int) -> dict[int, Any]:
         kept = [j for j in answers if j.counts or not j.lease_id]
         spare = [j for j in answers if not j.counts and j.lease_id]
         answers = kept + spare[: max(0, room - len(kept))]
-    return {j.pk: j.value for j in answers}
+    return {j.pk: parse(j.text) for j in answers}

@@ -1,8 +1,10 @@
 """The results of a campaign that sorts sentences into senses: agreement, one item's answers, and what to publish."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from itertools import pairwise
 from typing import Any
+
+from django.db.models import QuerySet
 
 from annotations.answers import Answers, answers
 from annotations.consensus import partitions
@@ -14,23 +16,18 @@ from curation.models import FACTS, Revision
 from curation.revisions import Change
 from curation.senses import boards
 
-
-def by_item(given: Answers) -> dict[int, list[str]]:
-    values = defaultdict(list)
-    for item, value in zip(given.items, given.values, strict=True):
-        values[item].append(value)
-    return values
+FEW = 1000  # lemmas that are looked up by name. For more, the whole inventory is read.
 
 
 def alpha(given: Answers) -> Agreement | None:
-    return partitions.alpha(map(groups, by_item(given).values()))
+    return partitions.alpha(map(groups, given.by_item().values()))
 
 
 def as_labels(given: Answers) -> tuple[list[Any], ...]:
     """For screening annotators: whether each sentence is with the next. An answer's time is counted once."""
     rows = [
         ((item, place), member, a == b, None if place else seconds)
-        for item, member, value, seconds in zip(*given, strict=True)
+        for item, member, value, seconds, _ in zip(*given, strict=True)
         for place, (a, b) in enumerate(pairwise(value.split()))
         if "0" not in (a, b)
     ]
@@ -58,18 +55,20 @@ def case(item: Item) -> dict[str, Any]:
     }
 
 
-def changes(campaign: Campaign, head: Revision, source: str) -> tuple[list[Change], dict[str, int], int]:
-    """The changes, their outcomes, and how many lemmas are left out because a curator has moved their sentences.
+def changes(campaign: Campaign, items: QuerySet[Item], head: Revision) -> tuple[dict[int, list[Change]], int]:
+    """The changes by item, and how many lemmas are left out because a curator has moved their sentences.
 
-    A lemma is published once it has all its answers, or a ruling. `source` marks this campaign's own revisions.
+    A lemma is published once it has all its answers, or a ruling.
     """
-    values, stored = by_item(answers(campaign, counts=True)), boards.read_all(head)
-    own = head.dataset.revisions.filter(source=source).values("number")
-    later = FACTS[Sentence].objects.at(head).filter(added_in__gt=campaign.revision.number)
+    values = answers(items, counts=True).by_item()
+    asked = list(items.order_by("uid").values_list("pk", "words", "sentence", "ruling"))
+    which = {"lemma__in": [words[0] for _, words, _, _ in asked]} if len(asked) <= FEW else {}
+    stored = boards.read_all(head, **which)
+    own = head.dataset.revisions.filter(source=campaign.source).values("number")
+    later = FACTS[Sentence].objects.at(head).filter(added_in__gt=campaign.revision.number, **which)
     edited = set(later.exclude(added_in__in=own).values_list("uid", flat=True))
-    found, outcomes, stale = [], Counter[str](), 0
-    items = campaign.items.order_by("uid").values_list("pk", "words", "sentence", "ruling")
-    for pk, (lemma, pos), sentence, ruling in items:
+    found, stale = {}, 0
+    for pk, (lemma, pos), sentence, ruling in asked:
         if ruling is None and len(values[pk]) < campaign.judgments:
             continue
         hand, before = cards(sentence), stored.get((lemma, pos), boards.Board(lemma, pos))
@@ -81,10 +80,9 @@ def changes(campaign: Campaign, head: Revision, source: str) -> tuple[list[Chang
             members[group].append(card.uid)
         after = before.copy()
         after.regroup([uids for group, uids in members.items() if group])
-        if after != before:
-            found += before.changes_to(after)
-            outcomes["sorted anew"] += 1
-    return found, dict(outcomes), stale
+        if moves := before.changes_to(after):
+            found[pk] = moves
+    return found, stale
 
 
 def is_stale(hand: list[Card], board: boards.Board, edited: set[int]) -> bool:

@@ -1,21 +1,24 @@
 """Judgments in from elsewhere, and out under pseudonyms."""
 
-from collections import Counter
-from collections.abc import Hashable, Mapping
+import json
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from functools import cache
-from typing import NamedTuple
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 from django.db import transaction
-from django.db.models import F
 
 from annotations import slots
-from annotations.checks import loosely
-from annotations.label_tables import LabelTable, read_labels
-from annotations.models import Campaign, Judgment, Member, item_code
+from annotations.answers import VALUE_TEXT
+from annotations.label_tables import LabelTable, blaming, read_labels
+from annotations.models import Campaign, Item, Judgment, Member, item_code, loosely
 from curation.database import chunks, insert_rows
 from curation.errors import UserError
 from curation.formats import cells, sheets
 from curation.formats.columns import COLUMNS, spellings
+from curation.formats.records import Tuple
+from curation.formats.streams import Progress, silent
 from curation.formats.tables import Source
 
 
@@ -29,15 +32,19 @@ class Transferred(NamedTuple):
         return f"{self.added:,} judgments added and {self.changed:,} changed.{repeats}"
 
 
+def item_names(campaign: Campaign) -> dict[str, int]:
+    """Items by their ids, words and sentences: as written, for those that differ only in letter case, and loosely."""
+    task, written = campaign.rules, {}
+    items = campaign.items.filter(role__in=[Item.Role.WORK, Item.Role.GOLD]).order_by("-pk")
+    for pk, words, own in items.values_list("pk", "words", "sentence"):
+        sentences = (own, task.show(words, own)["sentence"]) if task.record is Tuple else ()
+        written.update(dict.fromkeys(filter(None, (item_code(pk), " ".join(words), *sentences)), pk))
+    return {loosely([name]): pk for name, pk in written.items()} | written
+
+
 def find_items(campaign: Campaign, found: LabelTable) -> list[int]:
     """Each row's item, by the task's own columns, or by a column that holds its id, its words or its sentence."""
-    task, table = campaign.rules, found.table
-    known: dict[Hashable, int] = {}
-    for pk, words, own in campaign.items.filter(role__in=["work", "gold"]).values_list("pk", "words", "sentence"):
-        for known_as in (item_code(pk), " ".join(words), own, task.show(words, own).get("sentence", "")):
-            known.setdefault(known_as or None, pk)  # as written, for items that differ only in letter case
-            known.setdefault(loosely([known_as]), pk)
-    known.pop(loosely([""]), None)
+    task, table, known = campaign.rules, found.table, item_names(campaign)
     columns = table.locate(spellings({name: COLUMNS[task.record][name] for name in task.fields}), {})
     candidates = [[found.columns["item"]]] if "item" in found.columns else []
     if len(columns) == len(task.fields):
@@ -45,82 +52,110 @@ def find_items(campaign: Campaign, found: LabelTable) -> list[int]:
     candidates += [[i] for i in range(table.width) if i not in found.columns.values()]
 
     def name(row: list[str], where: list[int]) -> str:
-        return " ".join(row[i].strip() for i in where if i < len(row))
+        return " ".join([row[i].strip() for i in where if i < len(row)])
 
-    best = max(
-        candidates or [[0]], key=lambda where: sum(loosely([name(row, where)]) in known for row in table.rows[:200])
-    )
-    items = []
-    for index, row in enumerate(table.rows):
-        if (item := known.get(name(row, best)) or known.get(loosely([name(row, best)]))) is None:
-            raise table.error(
-                index, f"“{name(row, best)[:80]}” is not the id, words or sentence of an item in {campaign}"
-            )
-        items.append(item)
+    def matches(where: list[int]) -> int:
+        return sum(loosely([name(row, where)]) in known for row in table.rows[:200])
+
+    best = max(candidates or [[0]], key=matches)
+    names = [name(row, best) for row in table.rows]
+    items = [known.get(name) or known.get(loosely([name]), 0) for name in names]
+    if 0 in items:
+        index = items.index(0)
+        raise table.error(index, f"“{names[index][:80]}” is not the id, words or sentence of an item in {campaign}")
     return items
 
 
-def import_judgments(*, campaign: Campaign, source: Source, columns: Mapping[str, str] | None = None) -> Transferred:
+def import_judgments(
+    *, campaign: Campaign, source: Source, columns: Mapping[str, str] | None = None, progress: Progress = silent
+) -> Transferred:
     """All of them count, past the quota too. Importing a file again changes nothing."""
     found = read_labels(source, columns or {}, needs_item=False)
-    items, clean, given = find_items(campaign, found), cache(campaign.rules.clean_for), {}
+    progress(1, 3)
+    items, workers, labels = find_items(campaign, found), found.column("worker"), found.column("label")
     sentences = dict(campaign.items.values_list("pk", "sentence")) if campaign.rules.sorts else {}
-    for index, (item, worker, label) in enumerate(
-        zip(items, found.column("worker"), found.column("label"), strict=True)
-    ):
-        try:
-            given[item, cells.label(worker)] = clean(label, sentences.get(item, ""))
-        except (UserError, ValueError) as error:
-            raise found.table.error(index, str(error).rstrip(".")) from None
+    given, values = {}, {}
+    for index, (item, worker, label) in enumerate(zip(items, workers, labels, strict=True)):
+        if (answer := (worker, label, sentences.get(item, ""))) not in values:
+            with blaming(found.table, index):
+                cells.label(worker)
+                values[answer] = campaign.rules.clean_for(*answer[1:])
+        given[item, worker] = values[answer]
+    progress(2, 3)
+    return Transferred(*store(campaign, given), len(items) - len(given))
 
-    with transaction.atomic():
-        campaign = campaign.locked()
-        # A pseudonym from our own export is the same person, not a second one.
-        members = dict(campaign.members.filter(user=None).values_list("outside_id", "pk"))
-        members |= dict(campaign.members.values_list("pseudonym", "pk"))
-        newcomers = [
-            Member(campaign=campaign, outside_id=w) for w in dict.fromkeys(w for _, w in given) if w not in members
-        ]
-        members |= {member.outside_id: member.pk for member in Member.objects.bulk_create(newcomers)}
-        stored = Judgment.objects.filter(member__campaign=campaign, attempt=0)
-        old = {(i, m): (pk, v) for pk, i, m, v in stored.values_list("pk", "item", "member", "value")}
-        insiders = set(campaign.members.exclude(user=None).values_list("pk", flat=True))
-        new, changed = [], 0
-        for (item, worker), value in given.items():
-            pk, before = old.get((item, members[worker]), (None, None))
-            if before != value and members[worker] in insiders:
-                raise UserError(f"{worker} annotates here, and a file cannot change their answers.")
-            if pk is None:
-                new.append((item, members[worker], value, False))
-            elif before != value:
-                changed += stored.filter(pk=pk).update(value=value)
-        for chunk in chunks(new):
-            insert_rows(Judgment, ["item", "member", "value", "counts"], chunk)
-        for member_id, n in Counter(row[1] for row in new).items():
-            campaign.members.filter(pk=member_id).update(done=F("done") + n)
-        slots.settle(campaign, set(items))
-    return Transferred(len(new), changed, len(items) - len(given))
+
+@transaction.atomic
+def store(campaign: Campaign, given: dict[tuple[int, str], Any]) -> tuple[int, int]:
+    """Take values by item and worker. Return how many were added, and how many changed."""
+    campaign = campaign.locked()
+    members = members_for(campaign, [worker for _, worker in given])
+    insiders = set(campaign.members.exclude(user=None).values_list("pk", flat=True))
+    old = {}
+    for item_ids in chunks(sorted({item for item, _ in given})):
+        stored = Judgment.objects.filter(item__in=item_ids, attempt=0).values_list("item", "member", "pk", "value")
+        old.update({(item, member): (pk, value) for item, member, pk, value in stored})
+    new, changed, touched = [], [], set()
+    for (item, worker), value in given.items():
+        pk, before = old.get((item, members[worker]), (None, None))
+        if before == value:
+            continue
+        if members[worker] in insiders:
+            raise UserError(f"{worker} annotates here, and a file cannot change their answers.")
+        touched.add(item)
+        if pk is None:
+            new.append((item, members[worker], value, True))
+        else:
+            changed.append(Judgment(pk=pk, value=value))
+    insert_rows(Judgment, ["item", "member", "value", "counts"], new)
+    Judgment.objects.bulk_update(changed, ["value"], batch_size=500)
+    added = Counter(member for _, member, _, _ in new)
+    slots.add_to("done", added)
+    work = set(campaign.items.work().values_list("pk", flat=True))
+    slots.add_to("counted", Counter(member for item, member, _, _ in new if item in work))
+    slots.settle(campaign, touched)
+    return len(new), len(changed)
+
+
+def members_for(campaign: Campaign, workers: list[str]) -> dict[str, int]:
+    """A pseudonym from our own export is the same person, not a second one. Anyone unknown is added."""
+    members = dict(campaign.members.filter(user=None).values_list("outside_id", "pk"))
+    members |= dict(campaign.members.values_list("pseudonym", "pk"))
+    newcomers = [Member(campaign=campaign, outside_id=name) for name in dict.fromkeys(workers) if name not in members]
+    return members | {member.outside_id: member.pk for member in Member.objects.bulk_create(newcomers)}
 
 
 def export_judgments(campaign: Campaign, format: str, everything: bool = False) -> dict[str, bytes]:
     """The answers that count; with `everything`, also skips, quiz answers and the rest, with comments."""
     if format not in sheets.FORMATS:
         raise UserError(f"Judgments are exported as {', '.join(sheets.FORMATS)}.")
-    found = Judgment.objects.filter(member__campaign=campaign).order_by("item__uid", "item", "member__pseudonym")
-    extra = ["outcome", "counts", "item__role", "comment"] if everything else []
-    rows = (found if everything else found.filter(counts=True)).values_list(
-        "item", "member__pseudonym", "value", "item__words", "seconds", *extra
-    )
-    header = [
-        "item",
-        "worker",
-        "label",
-        *campaign.rules.fields,
-        "seconds",
-        *(name.removeprefix("item__") for name in extra),
-    ]
-    table = (
-        [item_code(item), worker, ",".join(value) if isinstance(value, list) else value, *words, *rest]
-        for item, worker, value, words, *rest in rows.iterator(5000)
-    )
-    return {f"{campaign}-judgments.{format}": sheets.write_table(header, table, format)}
+    extra = ["outcome", "counts", "role", "comment"] if everything else []
+    header = ["item", "worker", "label", *campaign.rules.fields, "seconds", *extra]
+    return {
+        f"{campaign}-judgments.{format}": sheets.write_table(
+            header, (row for rows in exported_rows(campaign, everything) for row in rows), format
+        )
+    }
+
+
+def exported_rows(campaign: Campaign, everything: bool) -> Iterator[list[list[Any]]]:
+    """A batch at a time, by item and pseudonym."""
+    given = Judgment.objects.all() if everything else Judgment.objects.filter(counts=True)
+    fields = ("item", "member__pseudonym", VALUE_TEXT, "seconds", "outcome", "counts", "comment")
+
+    @cache
+    def label(text: str | None) -> Any:
+        value = text and json.loads(text)
+        return ",".join(value) if isinstance(value, list) else value
+
+    for item_ids in chunks(list(campaign.items.order_by("uid", "pk").values_list("pk", flat=True)), 2000):
+        stored = Item.objects.filter(pk__in=item_ids).values_list("pk", "words", "role")
+        items = {pk: (item_code(pk), words, role) for pk, words, role in stored}
+        rows = defaultdict(list)
+        for item, worker, text, seconds, outcome, counts, comment in given.filter(item__in=item_ids).values_list(
+            *fields
+        ):
+            code, words, role = items[item]
+            extra = (outcome, counts, role, comment) if everything else ()
+            rows[item].append([code, worker, label(text), *words, seconds, *extra])
+        yield [row for item in item_ids for row in sorted(rows[item], key=itemgetter(1))]

@@ -1,18 +1,31 @@
 """Creating, watching and publishing campaigns."""
 
+from functools import cached_property
 from typing import Any
 
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import campaigns, publishing, quality
+from annotations import campaigns, errands, publishing, quality, reports
 from annotations.models import Campaign
 from curation.api.datasets import ChangeSerializer, RevisionSerializer
 from curation.api.endpoint import Endpoint
+from curation.api.errands import PREFER, ErrandSerializer, accepted
 from curation.errors import Forbidden
 from curation.models import Role
+
+QUEUED = {202: ErrandSerializer}
+AS_OF = [
+    OpenApiParameter(
+        "Prefer",
+        str,
+        OpenApiParameter.HEADER,
+        description="With `respond-async`, a large campaign gives its last figures at once, and a worker renews them. "
+        "`as_of` and `is_current` say how old they are",
+    )
+]
 
 
 class ChoiceSerializer(serializers.Serializer[Any]):
@@ -57,9 +70,12 @@ class MessageSerializer(serializers.Serializer[Any]):
 
 
 class CampaignEndpoint(Endpoint):
-    @property
+    @cached_property
     def campaign(self) -> Campaign:
         return Campaign.objects.visible_to(self.user).named(self.kwargs["name"])
+
+    def queued(self, action: errands.Action, **options: Any) -> Response:
+        return accepted(errands.queue(action, self.user, **options))
 
 
 class SharedEndpoint(CampaignEndpoint):
@@ -86,11 +102,14 @@ class Campaigns(SharedEndpoint):
         """List the campaigns that you may work on. Only admins get their settings."""
         return self.many(Campaign.objects.listed_for(self.user))
 
-    @extend_schema(responses={201: CampaignSerializer})
+    @extend_schema(parameters=PREFER, responses={201: CampaignSerializer, **QUEUED})
     def post(self, request: Request) -> Response:
         """Create a campaign."""
         given = self.given(CampaignSerializer)
-        return self.one(campaigns.create(dataset=given.pop("revision"), author=self.user, **given), 201)
+        given["dataset"] = given.pop("revision")
+        if self.prefers_job:
+            return self.queued(errands.create, **given)
+        return self.one(campaigns.create(author=self.user, **given), 201)
 
 
 class OneCampaign(SharedEndpoint):
@@ -98,32 +117,39 @@ class OneCampaign(SharedEndpoint):
         """A campaign's question, guidelines and choices; for an admin, its settings too."""
         return self.one(self.campaign)
 
-    @extend_schema(request=SettingsSerializer)
+    @extend_schema(parameters=PREFER, request=SettingsSerializer, responses={200: CampaignSerializer, **QUEUED})
     def patch(self, request: Request, name: str) -> Response:
         """Change a campaign's settings, or close it."""
-        return self.one(campaigns.change(campaign=self.campaign, **self.given(SettingsSerializer, partial=True)))
+        campaign, given = self.campaign, self.given(SettingsSerializer, partial=True)
+        if self.prefers_job:
+            return self.queued(errands.change, name=name, **given)
+        return self.one(campaigns.change(campaign=campaign, **given))
 
 
 class Dashboard(CampaignEndpoint):
-    @extend_schema(responses=dict)
+    @extend_schema(parameters=AS_OF, responses=dict)
     def get(self, request: Request, name: str) -> Response:
         """Progress, time left and Krippendorff's alpha with its interval."""
-        return Response(quality.overview(self.campaign))
+        figures = reports.quality(self.campaign, wait=not self.prefers_job)
+        return Response(quality.overview(self.campaign, figures.value) | figures.age())
 
 
 class Publication(CampaignEndpoint):
     serializer_class = ChangeSerializer
 
-    @extend_schema(responses=ChangeSerializer(many=True))
+    @extend_schema(parameters=AS_OF, responses=ChangeSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """Preview what publishing would change. `outcomes` and `stale` stand beside the list."""
-        found = publishing.preview(self.campaign)
-        response = self.many(found.visible)
-        response.data |= found.as_dict()
+        figures = reports.preview(self.campaign, wait=not self.prefers_job)
+        response = self.many(reports.Changes(self.campaign, figures.value))
+        response.data |= figures.value.as_dict() | figures.age()
         return response
 
-    @extend_schema(request=MessageSerializer, responses={201: RevisionSerializer})
+    @extend_schema(parameters=PREFER, request=MessageSerializer, responses={201: RevisionSerializer, **QUEUED})
     def post(self, request: Request, name: str) -> Response:
         """Publish the results as a revision."""
-        made, _ = publishing.publish(campaign=self.campaign, author=self.user, **self.given(MessageSerializer))
+        campaign, given = self.campaign, self.given(MessageSerializer)
+        if self.prefers_job:
+            return self.queued(errands.publish, name=name, **given)
+        made, _ = publishing.publish(campaign=campaign, author=self.user, **given)
         return Response(RevisionSerializer(made).data, status=201)

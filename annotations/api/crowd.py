@@ -7,9 +7,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import membership, quality
-from annotations.api.campaigns import CampaignEndpoint
+from annotations import errands, membership, quality, reports
+from annotations.api.campaigns import AS_OF, QUEUED, CampaignEndpoint
 from annotations.models import Invitation
+from curation.api.errands import PREFER
 from curation.pages.base import site_address
 
 
@@ -66,10 +67,13 @@ class OneInvitation(CampaignEndpoint):
 class Members(CampaignEndpoint):
     serializer_class = MemberSerializer
 
-    @extend_schema(responses=MemberSerializer(many=True))
+    @extend_schema(parameters=AS_OF, responses=MemberSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """List the annotators with their agreement and flags, the flagged first."""
-        return self.many(quality.standings(self.campaign))
+        figures = reports.quality(self.campaign, wait=not self.prefers_job)
+        response = self.many(quality.standings(self.campaign, figures.value))
+        response.data |= figures.age()
+        return response
 
     @extend_schema(responses={204: None})
     def post(self, request: Request, name: str) -> Response:
@@ -79,8 +83,11 @@ class Members(CampaignEndpoint):
 
 
 class OneMember(CampaignEndpoint):
-    @extend_schema(request=ExclusionSerializer, responses={204: None})
+    @extend_schema(parameters=PREFER, request=ExclusionSerializer, responses={204: None, **QUEUED})
     def put(self, request: Request, name: str, member: str) -> Response:
         """Exclude someone, which reopens their items, or undo that. Name them by pseudonym or by name."""
-        membership.set_excluded(member=membership.find_member(self.campaign, member), **self.given(ExclusionSerializer))
+        found, given = membership.find_member(self.campaign, member), self.given(ExclusionSerializer)
+        if self.prefers_job:
+            return self.queued(errands.set_excluded, name=name, pseudonym=found.pseudonym, **given)
+        membership.set_excluded(member=found, **given)
         return Response(status=204)

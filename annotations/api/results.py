@@ -9,11 +9,12 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from annotations import adjudication, checks, label_tables, transfer
-from annotations.api.campaigns import CampaignEndpoint
+from annotations import adjudication, checks, errands, label_tables, transfer
+from annotations.api.campaigns import QUEUED, CampaignEndpoint
 from annotations.consensus import METHODS
 from annotations.models import Item, Judgment
 from curation.api.endpoint import Endpoint, query
+from curation.api.errands import PREFER
 from curation.models import Role
 from curation.pages.base import download
 from curation.pages.uploads import uploaded
@@ -119,14 +120,15 @@ class Judgments(CampaignEndpoint):
         format, everything = self.parameter("format") or "csv", self.parameter("all") == "true"
         return download(transfer.export_judgments(self.campaign, format, everything))
 
-    @extend_schema(request={UPLOAD: LabelFileSerializer}, responses=dict)
+    @extend_schema(parameters=PREFER, request={UPLOAD: LabelFileSerializer}, responses={200: dict, **QUEUED})
     def post(self, request: Request, name: str) -> Response:
         """Import judgments that were collected elsewhere."""
         given = self.given(LabelFileSerializer)
         (source,) = uploaded([given["file"]], given["encoding"])
-        return Response(
-            transfer.import_judgments(campaign=self.campaign, source=source, columns=given["columns"])._asdict()
-        )
+        campaign, options = self.campaign, {"source": source, "columns": given["columns"]}
+        if self.prefers_job:
+            return self.queued(errands.import_judgments, name=name, **options)
+        return Response(transfer.import_judgments(campaign=campaign, **options)._asdict())
 
 
 class Aggregate(Endpoint):

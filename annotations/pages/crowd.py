@@ -6,12 +6,13 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods
 
-from annotations import membership
+from annotations import errands, membership
 from annotations.models import Campaign, Invitation
+from annotations.pages.base import carry_out
 from curation.errors import NotFound
 from curation.limits import Limit
 from curation.models import Role
-from curation.pages.base import Request, form_page, page, posted_id, site_address
+from curation.pages.base import Request, form_page, page, paged, posted_id, site_address
 
 
 class InvitationForm(forms.ModelForm):
@@ -31,7 +32,8 @@ def invitations(request: Request, name: str) -> HttpResponseBase:
         membership.invite(campaign=campaign, **form.cleaned_data)
         return redirect("invitations", name)
 
-    context = {"campaign": campaign, "invitations": campaign.invitations.order_by("-pk"), "site": site_address(request)}
+    links = paged(request, campaign.invitations.order_by("-pk"))
+    context = {"campaign": campaign, "page": links, "site": site_address(request)}
     return form_page(request, InvitationForm, save, "annotations/invitations.html", **context)
 
 
@@ -40,32 +42,26 @@ def change_member(request: Request, name: str) -> HttpResponse:
     campaign = Campaign.objects.named(name)
     if "add" in request.POST:
         messages.success(request, f"{membership.enrol(campaign=campaign, name=request.POST['add'])} may now take part.")
-    else:
-        is_excluded = "exclude" in request.POST
-        member = membership.find_member(campaign, request.POST.get("exclude" if is_excluded else "restore", ""))
-        membership.set_excluded(member=member, is_excluded=is_excluded)
-        messages.success(
-            request, f"{member} is excluded, and their items are open again." if is_excluded else f"{member} is back."
-        )
-    return redirect(campaign)
+        return redirect(campaign)
+    is_excluded = "exclude" in request.POST
+    member = membership.find_member(campaign, request.POST.get("exclude" if is_excluded else "restore", ""))
+    options = {"name": name, "pseudonym": member.pseudonym, "is_excluded": is_excluded}
+    return carry_out(request, errands.set_excluded, campaign.is_much(member.done * campaign.judgments), **options)
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def join(request: HttpRequest, secret: str) -> HttpResponse:
     """Joining takes a click, so that a mail scanner that opens the link takes nobody's place."""
-    guesses, joins = (
-        Limit(100, "guesses", request.META["REMOTE_ADDR"]),
-        Limit(1000, "joins", request.META["REMOTE_ADDR"]),
-    )
+    address = request.META["REMOTE_ADDR"]
     try:
         invitation = membership.find_invitation(secret)
     except NotFound:
-        guesses.spend()
+        Limit(100, "guesses", address).spend()
         raise
     participant = membership.check_participant(request.GET.get("PROLIFIC_PID", "")) if invitation.is_prolific else ""
     if request.method != "POST":
         return render(request, "annotations/join.html", {"invitation": invitation, "campaign": invitation.campaign})
-    joins.spend()
+    Limit(1000, "joins", address).spend()
     user = membership.join(
         secret=secret, user=request.user if request.user.is_authenticated else None, participant=participant
     )

@@ -1,34 +1,56 @@
 """Following a campaign: the dashboard, adjudication, judgments in and out, and publishing."""
 
+from typing import Any
+
 from django import forms
-from django.contrib import messages
+from django.core.paginator import Paginator
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from annotations import adjudication, campaigns, publishing, quality, sorting, transfer
-from annotations.models import Campaign
+from annotations import adjudication, errands, publishing, quality, reports, sorting, transfer
+from annotations.models import Campaign, Item, Judgment
+from annotations.pages.base import carry_out
+from annotations.tasks.base import Task
 from curation.models import Role
-from curation.pages.base import Request, download, form_page, page, paged, posted_id
-from curation.pages.datasets import changes_context
+from curation.pages.base import PAGE_SIZE, Request, download, form_page, page, paged, posted_id
 from curation.pages.uploads import uploaded
+
+ROW_BYTES = 20  # the least that a judgment takes in a file, roughly
 
 
 @page(Role.ADMIN)
 def dashboard(request: Request, name: str) -> HttpResponse:
     campaign = Campaign.objects.named(name)
+    figures = reports.quality(campaign)
     query, state = request.GET.get("q", "").strip().casefold(), request.GET.get("state", "")
     shown = [
         own
-        for own in quality.standings(campaign)
-        if query in f"{own.name} {own.pseudonym}".casefold() and state in ("", own.state, "flagged" * bool(own.flags))
+        for own in quality.standings(campaign, figures.value)
+        if query in f"{own.name} {own.pseudonym}".casefold()
+        and (own.flags if state == "flagged" else state in ("", own.state))
     ]
     context = {
         "campaign": campaign,
-        "overview": quality.overview(campaign),
+        "figures": figures,
+        "overview": quality.overview(campaign, figures.value),
         "page": paged(request, shown),
         "filters": {"state": ["flagged", "active", "quiz", "failed", "excluded"]},
     }
     return render(request, "annotations/dashboard.html", context)
+
+
+def case(task: Task, item: Item) -> dict[str, Any]:
+    """An item as its adjudicator sees it."""
+    judgments = item.judgments.all()
+    tally = task.tally([judgment.value for judgment in judgments if judgment.counts], 0, None)
+    return {
+        "item": item,
+        "shown": task.show(item.words, item.sentence),
+        "counts": [(choice, count) for choice, count in zip(task.choices, tally.counts, strict=True) if count],
+        "sorting": task.sorts and sorting.case(item),
+        "unknown": sum(judgment.outcome == Judgment.Outcome.UNKNOWN for judgment in judgments),
+        "comments": [judgment for judgment in judgments if judgment.comment],
+    }
 
 
 @page(Role.ADMIN, "GET POST")
@@ -41,27 +63,20 @@ def items(request: Request, name: str) -> HttpResponse:
         adjudication.rule(
             campaign=campaign, item_id=item_id, value=None if "withdraw" in request.POST else value, author=request.user
         )
-        return redirect(request.get_full_path())
+        return redirect(f"{request.get_full_path()}#item-{item_id}")
     view = request.GET.get("view", "disputed")
-    found = paged(request, adjudication.items(campaign, view, request.GET.get("q", "")))
-    cases = [
-        {
-            "item": item,
-            "shown": task.show(item.words, item.sentence),
-            "counts": zip(
-                task.choices,
-                task.tally([j.value for j in item.judgments.all() if j.counts], 0, None).counts,
-                strict=True,
-            ),
-            "sorting": task.sorts and sorting.case(item),
-            "unknown": sum(j.outcome == "unknown" for j in item.judgments.all()),
-        }
-        for item in found
-    ]
-    context = {"campaign": campaign, "task": task, "page": found, "cases": cases, "view": view}
-    return render(
-        request, "annotations/items.html", context | {"filters": {"view": adjudication.VIEWS}, "chosen": {"view": view}}
+    found = Paginator(adjudication.items(campaign, view, request.GET.get("q", "")), PAGE_SIZE // task.bulk).get_page(
+        request.GET.get("page")
     )
+    context = {
+        "campaign": campaign,
+        "task": task,
+        "page": found,
+        "cases": [case(task, item) for item in found],
+        "filters": {"view": adjudication.VIEWS},
+        "chosen": {"view": view},
+    }
+    return render(request, "annotations/items.html", context)
 
 
 class JudgmentsForm(forms.Form):
@@ -79,11 +94,9 @@ def judgments(request: Request, name: str) -> HttpResponseBase:
 
     def save(form: JudgmentsForm) -> HttpResponse:
         file, label = form.cleaned_data.values()
-        result = transfer.import_judgments(
-            campaign=campaign, source=uploaded([file])[0], columns={"label": label} if label else {}
-        )
-        messages.success(request, str(result))
-        return redirect(campaign)
+        is_long = campaign.is_much(campaign.size or 0, file.size // ROW_BYTES)
+        options = {"source": uploaded([file])[0], "columns": {"label": label} if label else {}}
+        return carry_out(request, errands.import_judgments, is_long, name=name, **options)
 
     return form_page(request, JudgmentsForm, save, "annotations/judgments.html", campaign=campaign)
 
@@ -92,13 +105,14 @@ def judgments(request: Request, name: str) -> HttpResponseBase:
 def publish(request: Request, name: str) -> HttpResponse:
     campaign = Campaign.objects.named(name)
     if request.method == "POST":
-        made, found = publishing.publish(
-            campaign=campaign, author=request.user, message=request.POST.get("message", "")
-        )
-        messages.success(request, f"Published as {made}: {found}.")
-        if "tag" in request.POST:
-            return redirect(campaigns.tag_accepted(campaign=campaign, author=request.user))
-        return redirect(made.dataset)
-    found = publishing.preview(campaign)
-    context = {"campaign": campaign, "preview": found, **changes_context(request, found.visible), "filters": {}}
+        options = {"message": request.POST.get("message", ""), "then_tag": "tag" in request.POST}
+        return carry_out(request, errands.publish, campaign.is_large, name=name, **options)
+    figures = reports.preview(campaign)
+    context = {
+        "campaign": campaign,
+        "figures": figures,
+        "preview": figures.value,
+        "head": publishing.head_of(campaign),
+        "page": paged(request, reports.Changes(campaign, figures.value, request.GET.get("q", ""))),
+    }
     return render(request, "annotations/publish.html", context)

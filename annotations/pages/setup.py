@@ -9,8 +9,9 @@ from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
-from annotations import adjudication, campaigns, checks
+from annotations import campaigns, checks, errands
 from annotations.models import Campaign, task_choices
+from annotations.pages.base import carry_out
 from curation.errors import UserError
 from curation.formats.records import BENCHMARK, INVENTORY, Tuple
 from curation.formats.tables import Source
@@ -61,7 +62,10 @@ class NewCampaignForm(forms.Form):
 def create(request: Request) -> HttpResponseBase:
     def save(form: NewCampaignForm) -> HttpResponse:
         given: dict[str, Any] = form.cleaned_data | {"scale": campaigns.read_scale(form.cleaned_data["scale"])}
-        return redirect(campaigns.create(author=request.user, **given))
+        only_new = given.pop("only_new")
+        draft = campaigns.draft(**given)
+        is_long = draft.is_much(draft.revision.rows // draft.rules.bulk)
+        return carry_out(request, errands.create, is_long, only_new=only_new, **given)
 
     make = partial(NewCampaignForm, initial=request.GET.dict())
     return form_page(request, make, save, title="New campaign", submit="Create the campaign")
@@ -93,9 +97,8 @@ def settings(request: Request, name: str) -> HttpResponseBase:
     def save(form: SettingsForm) -> HttpResponse:
         given = dict(form.cleaned_data)
         labels = [given.pop(f"label{i}") for i in range(len(campaign.rules.choices))]
-        campaigns.change(campaign=campaign, labels=labels, **given)
-        messages.success(request, "The settings are saved.")
-        return redirect("campaign-settings", name)
+        is_long = given["judgments"] != campaign.judgments and campaign.is_large
+        return carry_out(request, errands.change, is_long, name=name, labels=labels, **given)
 
     return form_page(request, partial(SettingsForm, campaign), save, "annotations/settings.html", campaign=campaign)
 
@@ -122,7 +125,7 @@ def gold_and_quiz(request: Request, name: str) -> HttpResponseBase:
         messages.success(request, f"Added {added:,} to the {role} items.")
         return redirect("checks", name)
 
-    found = adjudication.search(campaign.items.checks("gold", "quiz"), request.GET.get("q", "")).order_by("pk")
+    found = campaign.items.checks("gold", "quiz").search(request.GET.get("q", "")).order_by("pk")
     if role := request.GET.get("role"):
         found = found.filter(role=role)
     context = {"campaign": campaign, "page": paged(request, found), "filters": {"role": ["gold", "quiz"]}}

@@ -43,11 +43,16 @@ class Task:
     answers: ClassVar[dict[Any, str]]  # value → wording
     level: ClassVar[Literal["nominal", "ordinal", "interval", "tags"]] = "nominal"
     judgments: ClassVar[int] = 5
+    bulk: ClassVar[int] = 1  # the rows in an item, roughly
     has_scale: ClassVar[bool] = False
     sorts: ClassVar[bool] = False  # whether an answer is a partition of sentences, and not one of `choices`
 
     def __init__(self, campaign: "Campaign") -> None:
         self.campaign = campaign
+
+    @classmethod
+    def dataset_kind(cls) -> str:
+        return next(kind for kind, records in KINDS.items() if cls.record in records)
 
     def wording(self) -> dict[Any, str]:
         return self.answers

@@ -59,7 +59,8 @@ def written(partition: Sequence[int]) -> str:
 
 class SensePartition(Task):
     name, title, template = "sense-partition", "Sort sentences into senses", "partition"
-    record, fields, judgments, sorts = Sentence, ("lemma", "pos"), 3, True
+    record, fields = Sentence, ("lemma", "pos")
+    judgments, bulk, sorts = 3, 10, True
     question = "In which sentences does the marked word mean the same?"
     guidelines = (
         "Put two sentences in one group if a learner’s dictionary would explain the marked word in both with one "

@@ -89,6 +89,29 @@ def test_hidden_gold_looks_like_work_and_catches_a_guesser(start, cli, write, ra
     assert cli("show", "d")["rows"] == 20
 
 
+def test_the_books_hold_as_judged_items_become_checks_and_work_again(start, cli, write, raters, admin):
+    campaign = start(3, "--judgments", 1)
+    raters(1)[0].answer_all(4)
+    cli("campaign", "gold", "c", write("w0,IsA,thing,5\nW0,IsA,thing,1\ncat,IsA,animal,5\n"))
+    assert (Member.objects.get().counted, cli("campaign", "status", "c")["items"]) == (2, 2)
+    checks = admin.get("/api/v1/campaigns/c/checks/").json()["results"]
+    assert [check["ruling"] for check in checks] == [1, 5]
+    for check in checks:
+        admin.delete(f"/api/v1/campaigns/c/checks/{check['id']}/")
+    campaign.refresh_from_db()
+    assert (Member.objects.get().counted, campaign.size, campaign.gold_size) == (3, 3, 0)
+
+
+def test_a_quiz_is_marked_when_its_last_open_question_is_removed(start, cli, write, raters, admin):
+    campaign = start(1)
+    cli("campaign", "gold", "c", write(CHECKS), "--quiz")
+    (ann,) = raters(1)
+    offer = ann.next()
+    ann.send(offer, knows(offer["item"]))
+    admin.submit("/campaigns/c/checks/", {"remove": campaign.items.checks("quiz").get(judgments=None).pk})
+    assert ann.next()["status"] == "working"
+
+
 def test_excluding_reopens_items_and_can_be_undone(start, raters, admin):
     start(2, "--judgments", 1)
     spammer, honest = raters(2)

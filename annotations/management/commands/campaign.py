@@ -2,7 +2,7 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 from pathlib import Path
 from typing import Any
 
-from annotations import campaigns, checks, membership, publishing, quality, transfer
+from annotations import campaigns, checks, membership, publishing, quality, reports, transfer
 from annotations.models import Campaign
 from annotations.tasks import TASKS
 from curation import command, exporting
@@ -48,12 +48,10 @@ def list_(args: Namespace) -> Result:
 def status(args: Namespace) -> Result:
     """Show progress, agreement and each annotator's standing"""
     campaign = Campaign.objects.named(args.name)
-    found, standings = quality.overview(campaign), quality.standings(campaign)
-    lines = [
-        "{judgments:,} of {wanted:,} judgments; {finished:,} of {items:,} items done; {disputed:,} disputed.".format(
-            **found
-        )
-    ]
+    assessed = reports.quality(campaign, wait=True).value
+    found, standings = quality.overview(campaign, assessed), quality.standings(campaign, assessed)
+    progress = "{judgments:,} of {wanted:,} judgments; {finished:,} of {items:,} items done; {disputed:,} disputed."
+    lines = [progress.format(**found)]
     if found["seconds_left"]:
         lines.append(f"About {duration(found['seconds_left'])} left at the recent pace.")
     if found["alpha_ci"]:
@@ -113,9 +111,11 @@ def publish(args: Namespace) -> Result:
     """Store the results as a revision of the dataset"""
     campaign = Campaign.objects.named(args.name)
     if args.dry_run:
-        found = publishing.preview(campaign)
-        return Result("\n".join([*map(str, found.visible), f"Would publish: {found}."]), found.as_dict())
-    made, found = publishing.publish(campaign=campaign, author=None, message=args.message)
+        found, changes = publishing.plan(campaign, publishing.head_of(campaign))
+        lines = [] if getattr(args, "json", False) else map(str, filter(publishing.shows, changes))
+        return Result("\n".join([*lines, f"Would publish: {found}."]), found.as_dict())
+    with command.progress_bar("Publishing") as progress:
+        made, found = publishing.publish(campaign=campaign, author=None, message=args.message, progress=progress)
     text, data = f"Published as {made}: {found}.", {"revision": made.number, "rows": made.rows, **found.as_dict()}
     if args.then_tag:
         tagging = campaigns.tag_accepted(campaign=campaign, author=None)
@@ -128,9 +128,14 @@ def add_settings(parser: ArgumentParser) -> None:
     parser.add_argument("--closed", dest="is_closed", action=BooleanOptionalAction, help="hand out no more items")
     parser.add_argument("--labels", nargs="+", metavar="TEXT", help="the wording of each answer, in order")
     parser.add_argument(
-        "--template", dest="templates", type=command.assignment, action="append", metavar="RELATION=TEXT"
+        "--template",
+        dest="templates",
+        type=command.assignment,
+        action="append",
+        metavar="RELATION=TEXT",
+        help="a relation's sentence, with X and Y; repeat it for each",
     )
-    parser.add_argument("--consensus", choices=Campaign.CONSENSUS)
+    parser.add_argument("--consensus", choices=Campaign.CONSENSUS, help="how an item is decided (default: votes)")
     numbers = ("judgments", "lease_minutes", "cap", "gold_every", "pass_mark")
     for name in (*numbers, "question", "guidelines", "completion_code", "screen_out_code"):
         kind, metavar = (int, "N") if name in numbers else (str, "TEXT")
@@ -148,26 +153,26 @@ class Command(command.Command):
         of = {function: action(function) for function in named}
         for each in of.values():
             each.add_argument("name", metavar="NAME")
-        of[create].add_argument("--dataset", required=True, metavar="NAME[@REV]")
-        of[create].add_argument("--task", required=True, choices=TASKS)
+        of[create].add_argument("--dataset", required=True, metavar="NAME[@REV]", help="whose rows become the items")
+        of[create].add_argument("--task", required=True, choices=TASKS, help="what annotators are asked")
         of[create].add_argument("--scale", default="", metavar="LOW-HIGH", help="for similarity (default: 0-6)")
         of[create].add_argument("--only-new", action="store_true", help="skip rows already judged or asked about")
         add_settings(of[create])
         add_settings(of[set_])
-        of[invite].add_argument("--prolific", action="store_true")
+        of[invite].add_argument("--prolific", action="store_true", help="make the address of a Prolific study")
         of[invite].add_argument("--places", type=int, metavar="N", help="how many people may join by it")
         command.add_site_option(of[invite])
         of[add].add_argument("person", metavar="USER")
         of[exclude].add_argument("person", metavar="PERSON", help="a name, a pseudonym or a Prolific id")
-        of[exclude].add_argument("--undo", action="store_true")
+        of[exclude].add_argument("--undo", action="store_true", help="let them back in, and count their answers again")
         of[gold].add_argument("file", type=Path, metavar="FILE")
         of[gold].add_argument("--quiz", action="store_true", help="use the rows as the qualification quiz")
         of[import_].add_argument("file", type=Path, metavar="FILE")
         command.add_column_option(of[import_])
         command.add_encoding_option(of[import_])
         command.add_encoding_option(of[gold])
-        of[export].add_argument("--out", required=True, type=Path, metavar="PATH")
-        of[export].add_argument("--format", choices=sheets.FORMATS, default="csv")
+        of[export].add_argument("--out", required=True, type=Path, metavar="PATH", help="a file, or a folder for it")
+        of[export].add_argument("--format", choices=sheets.FORMATS, default="csv", help="default: %(default)s")
         of[export].add_argument("--all", action="store_true", help="also what does not count, and comments")
         of[publish].add_argument("-m", "--message", default="", help="the reason for the revision")
         of[publish].add_argument("--dry-run", action="store_true", help="show what would change")

@@ -1,0 +1,53 @@
+import secrets
+
+from django.db import models
+
+from curation.models import User
+
+
+def pseudonym() -> str:
+    return f"p{secrets.token_hex(5)}"
+
+
+class Member(models.Model):
+    """One person's part in one campaign."""
+
+    ATTEMPTS = 2
+
+    campaign = models.ForeignKey("annotations.Campaign", models.CASCADE, related_name="members")
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+", help_text="None for imported judgments")
+    outside_id = models.CharField(max_length=200, blank=True, help_text="A Prolific id, or a worker's in an import")
+    pseudonym = models.CharField(max_length=20, default=pseudonym)
+    is_excluded = models.BooleanField(default=False)
+    quiz_scores = models.JSONField(default=list, help_text="[right, asked] for each finished attempt")
+    has_passed = models.BooleanField(default=False)
+    cursor = models.BigIntegerField(default=0, help_text="No item up to this turn is left for them")
+    done = models.PositiveIntegerField(default=0, help_text="Their answers, hidden gold included")
+    counted = models.PositiveIntegerField(default=0, help_text="The slots of work items that they fill")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_membership"),
+            models.UniqueConstraint(fields=["campaign", "pseudonym"], name="one_pseudonym"),
+        ]
+
+    def __str__(self) -> str:
+        return self.outside_id or str(self.user)
+
+    @property
+    def needs_quiz(self) -> bool:
+        """A quiz that is added later does not stop those who have begun."""
+        return bool(self.campaign.quiz_size and self.user_id) and not self.has_passed and not self.done
+
+    @property
+    def attempt(self) -> int:
+        """Which try at the quiz they are on; 0 outside it."""
+        return len(self.quiz_scores) + 1 if self.needs_quiz else 0
+
+    @property
+    def state(self) -> str:
+        if self.is_excluded:
+            return "excluded"
+        if self.needs_quiz:
+            return "failed" if len(self.quiz_scores) >= self.ATTEMPTS else "quiz"
+        return "active"

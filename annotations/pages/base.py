@@ -1,0 +1,16 @@
+from typing import Any
+
+from django.http import HttpResponse
+from django.shortcuts import redirect
+
+from annotations import errands
+from curation.formats.streams import silent
+from curation.pages.base import Request
+from curation.pages.errands import show
+
+
+def carry_out(request: Request, action: errands.Action, is_long: bool, **options: Any) -> HttpResponse:
+    """Go to the page of its outcome, or to that of its progress."""
+    if is_long:
+        return redirect(errands.queue(action, request.user, **options))
+    return show(request, action(request.user, silent, **options))
