@@ -2,12 +2,10 @@
 
 import sys
 from argparse import ArgumentParser
-from importlib import import_module
 from typing import Any
 
 import waitress
 from django.conf import settings
-from django.core.wsgi import get_wsgi_application
 
 from curation import people
 from curation.command import DEFAULT_PORT
@@ -42,10 +40,11 @@ def behind_proxy() -> dict[str, Any]:
 
 
 def serve(host: str, port: int, with_worker: bool, with_link: bool = False) -> None:
-    import_module(settings.ROOT_URLCONF)  # now, not during the first request
+    from lexicurate.wsgi import application  # which loads the whole site
+
     try:
         server = waitress.create_server(
-            get_wsgi_application(),
+            application,
             host=host,
             port=port,
             threads=8,

@@ -8,6 +8,7 @@ import sys
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from importlib import import_module
 
 from django.utils import timezone
 
@@ -67,16 +68,22 @@ def work(queue: str) -> None:
 
     name, device = name_of(os.getpid()), ""
 
+    def is_idle() -> bool:
+        return bool(device) and not Job.objects.filter(state=Job.State.RUNNING, worker=name).exists()
+
     def beat() -> None:
-        Worker.objects.update_or_create(
-            name=name, defaults={"seen_at": timezone.now(), "queue": queue, "device": device}
-        )
-        is_idle = device and not Job.objects.filter(state=Job.State.RUNNING, worker=name).exists()
-        jobs.sweep(queue if is_idle else "")
+        seen = {"seen_at": timezone.now(), "queue": queue, "device": device}
+        Worker.objects.update_or_create(name=name, defaults=seen)
+        jobs.sweep(queue if is_idle() else "")
+
+    def stand_by() -> None:
+        """In a thread of its own, since loading a model may outlast the silence that marks a worker as dead."""
+        if queue == Queue.GPU and is_idle():
+            import_module("evaluation.standby").get_ready()
 
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # as containers do
     beat()
-    with jobs.repeating(beat):
+    with jobs.repeating(beat), jobs.repeating(stand_by):
         device = find_device() if queue == Queue.GPU else "cpu"
         beat()
         # The solo pool never forks, and CUDA does not survive a fork.
