@@ -1,30 +1,24 @@
 """Erasing what identifies a person. Their judgments and revisions stay, under a name that leads nowhere."""
 
+import json
 import re
 import secrets
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from django.contrib.auth import SESSION_KEY
-from django.contrib.sessions.models import Session
 from django.db import connection, transaction
-from django.db.models import F, Q
+from django.db.models import F, Q, QuerySet, TextField
+from django.db.models.functions import Cast
 
 from annotations import slots
-from annotations.models import Judgment, Member
+from annotations.models import Campaign, Judgment, Member
 from curation import people
 from curation.errors import NotFound
-from curation.models import Revision, Role, User
+from curation.models import Job, Revision, Role, User
 from curation.models.errands import Errand
 from evaluation.models import Analysis
 
-# Where people write freely, and so may name someone. A dataset's own words are never touched.
-PROSE: dict[Any, tuple[str, ...]] = {
-    Revision: ("operator", "message", "source"),
-    Errand: ("title", "message"),
-    Judgment: ("comment",),
-}
 # How a stored report tells of a revision: "simlex@3 by NAME", or "DATE TIME, NAME: MESSAGE".
 CREDIT = re.compile(r"@\d+ by |\d{4}-\d\d-\d\d \d\d:\d\d")
 SHORTEST_NAME = 3  # a worker called "7" or "a" is not every 7 or a in a message
@@ -69,8 +63,7 @@ def erase(name: str) -> int:
         members = Member.objects.filter(pk__in=[member.pk for member in traces.members])
         members.exclude(user=None).update(outside_id="")
         members.filter(user=None).update(outside_id=F("pseudonym"))
-        Judgment.objects.filter(member__in=members).exclude(comment="").update(comment="")
-        end_sessions(traces.users)
+        Judgment.objects.commented().filter(member__in=members).update(comment="")
         for user in traces.users:
             close_account(user)
     if connection.vendor == "sqlite" and not connection.in_atomic_block:
@@ -85,30 +78,42 @@ def outcome(judgments: int) -> str:
 def close_account(user: User) -> None:
     people.change_user(user=user, role=Role.ANNOTATOR, is_active=False)
     people.revoke_tokens(user)
-    people.reset_password(user)
+    people.reset_password(user)  # which ends their sessions
     stand_in = f"erased-{secrets.token_hex(5)}"
     User.objects.filter(pk=user.pk).update(username=stand_in, last_login=None)
     unname(user.username, stand_in)
 
 
-def end_sessions(users: list[User]) -> None:
-    ids = {str(user.pk) for user in users}
-    own = [session.pk for session in Session.objects.iterator() if session.get_decoded().get(SESSION_KEY) in ids]
-    Session.objects.filter(pk__in=own).delete()
+def prose() -> list[tuple[QuerySet[Any], str]]:
+    """Where people write freely, and so may name someone. A dataset's own words are never touched."""
+    return [
+        (Revision.objects.all(), "operator"),
+        (Revision.objects.all(), "message"),
+        (Revision.objects.exclude(source__startswith=Campaign.SOURCE), "source"),  # a campaign finds its own by it
+        (Errand.objects.all(), "title"),
+        (Errand.objects.all(), "message"),
+        (Job.objects.all(), "error"),
+        (Judgment.objects.commented(), "comment"),
+    ]
 
 
 def unname(name: str, stand_in: str) -> None:
     if len(name) < SHORTEST_NAME or name.isdecimal():
         return
     replace = partial(re.compile(rf"(?<![^\W_]){re.escape(name)}(?![^\W_])", re.IGNORECASE).sub, stand_in)
-    for model, fields in PROSE.items():
-        for field in fields:
-            for pk, text in list(model.objects.filter(**{f"{field}__icontains": name}).values_list("pk", field)):
-                model.objects.filter(pk=pk).update(**{field: replace(text)})
-    for pk in list(Analysis.objects.values_list("pk", flat=True)):
-        report = Analysis.objects.get(pk=pk).result
-        if (changed := in_credits(report, replace)) != report:
-            Analysis.objects.filter(pk=pk).update(result=changed)
+    for rows, field in prose():
+        for pk, text in list(rows.filter(**{f"{field}__icontains": name}).values_list("pk", field)):
+            rows.filter(pk=pk).update(**{field: replace(text)})
+    mentioning(name, Errand.objects.filter(job__state=Job.State.DONE), "options").update(options={})
+    for pk in list(mentioning(name, Analysis.objects.all(), "result").values_list("pk", flat=True)):
+        report = Analysis.objects.filter(pk=pk)
+        report.update(result=in_credits(report.get().result, replace))
+
+
+def mentioning(name: str, rows: QuerySet[Any], field: str) -> QuerySet[Any]:
+    """In a JSON field. SQLite keeps its letters beyond ASCII as escapes, and PostgreSQL does not."""
+    escaped = json.dumps(name).strip('"')
+    return rows.alias(text=Cast(field, TextField())).filter(Q(text__icontains=name) | Q(text__icontains=escaped))
 
 
 def in_credits(part: Any, replace: Callable[[str], str]) -> Any:

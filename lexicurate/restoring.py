@@ -19,7 +19,7 @@ from curation import database
 from curation.errors import UserError
 from curation.jobs import Progress
 from curation.models.proposals import Batch
-from evaluation.models import Run
+from evaluation.models import Refit, Run
 from lexicurate import backups
 
 TYPED = (models.BinaryField, models.DateField, models.UUIDField, models.DecimalField)
@@ -27,21 +27,25 @@ TYPED = (models.BinaryField, models.DateField, models.UUIDField, models.DecimalF
 
 def restore(path: Path, progress: Progress, replace: bool = False) -> dict[str, Any]:
     """Return the backup's manifest, with `replaced`: where the data that it replaced was saved."""
+    replaced = None
     try:
         with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory(dir=settings.HOME) as staging:
             manifest = read_manifest(archive)
-            manifest["replaced"] = make_way(replace, progress)
+            manifest["replaced"] = replaced = make_way(replace, progress)
             wanted = tuple(f"files/{folder}/" for folder in backups.FOLDERS)
             archive.extractall(staging, [name for name in archive.namelist() if name.startswith(wanted)])
             load(archive, manifest, progress)
             move_in(Path(staging, "files"))
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, IntegrityError) as error:
-        raise UserError(f"{path} is not a Lexicurate backup, or is damaged ({error}). Nothing was restored.") from None
+        cause = f"{path} is not a Lexicurate backup, or is damaged ({error}). Nothing was restored."
     except OSError as error:
-        raise UserError(f"Cannot restore {path}: {error}.") from None
-    database.ensure_database()
-    follow_home(manifest["home"])
-    return manifest
+        cause = f"Cannot restore {path}: {error}."
+    else:
+        database.ensure_database()
+        follow_home(manifest["home"])
+        return manifest
+    # An older backup needs the tables emptied first, outside the transaction that fills them.
+    raise UserError(f"{cause} What the database held before is saved in {replaced}." if replaced else cause)
 
 
 def read_manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
@@ -111,7 +115,7 @@ def move_in(staged: Path) -> None:
 
 def follow_home(old: str) -> None:
     """Runs name their models and vector files by path, and those in the home have moved with it."""
-    for model, field in ((Run, "model"), (Run, "vectors"), (Batch, "model")):
+    for model, field in ((Run, "model"), (Run, "vectors"), (Batch, "model"), (Refit, "model"), (Refit, "encoder")):
         for folder in backups.FOLDERS:
             before, after = f"{Path(old, folder)}/", f"{settings.HOME / folder}/"
             moved = Replace(field, models.Value(before), models.Value(after))

@@ -67,9 +67,12 @@ def show_link(request: Request, user: User) -> HttpResponse:
 def account(request: Request) -> HttpResponseBase:
     def save(form: "SetPasswordForm[User]") -> HttpResponse:
         auth.update_session_auth_hash(request, form.save())
+        Limit.on_password(request.user.username).clear()
         messages.success(request, "Your password is set.")
         return redirect("account")
 
+    if request.method == "POST" and request.user.has_usable_password():
+        Limit.on_password(request.user.username).spend()  # an open session must not be a way to guess it
     make = PasswordChangeForm if request.user.has_usable_password() else SetPasswordForm
     return form_page(request, partial(make, request.user), save, "people/account.html")
 
@@ -123,7 +126,8 @@ def person(request: Request, pk: int) -> HttpResponseBase:
 
     def save(form: AccessForm) -> HttpResponse:
         people.change_user(user=user, **form.cleaned_data)
-        return redirect("people")
+        messages.success(request, f"{user} is now {user.role if user.is_active else 'blocked'}.")
+        return redirect("people" if user != request.user or user.is_admin else "home")
 
     make = partial(AccessForm, initial={"role": user.role, "is_active": user.is_active})
     return form_page(request, make, save, "people/person.html", person=user)

@@ -28,6 +28,12 @@ def test_a_password_can_be_set_and_not_guessed_at_length(person, client):
     assert guesses == [200] * 10 + [429]
 
 
+def test_an_open_session_is_no_way_to_guess_the_password(person):
+    ann, new = person("ann"), dict.fromkeys(["new_password1", "new_password2"], "seven green owls")
+    ann.submit("/account/", new)
+    assert [ann.submit("/account/", new | {"old_password": "no"}).status_code for _ in range(11)] == [400] * 10 + [429]
+
+
 def test_the_last_admin_stays(admin):
     assert "only admin" in admin.submit(f"/people/{admin.user.pk}/", {"role": "annotator", "is_active": "on"}).text
 

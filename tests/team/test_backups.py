@@ -6,6 +6,7 @@ from contextlib import closing
 
 import pytest
 from django.db import connection
+from django.db.migrations.loader import MigrationLoader
 
 from annotations.models import item_code
 from curation import database
@@ -134,6 +135,11 @@ def test_an_older_backup_is_migrated_and_a_migration_first_copies_an_embedded_da
         with closing(sqlite3.connect(copy)) as copied:
             assert copied.execute("SELECT relatum1 FROM curation_tuple").fetchall() == [("dog",)]
             assert not copied.execute("SELECT 1 FROM sqlite_master WHERE name = 'evaluation_run'").fetchall()
+
+
+def test_every_migration_can_be_undone_as_restoring_an_older_backup_needs():
+    migrations = MigrationLoader(None).disk_migrations
+    assert [key for key, found in migrations.items() if not all(step.reversible for step in found.operations)] == []
 
 
 def test_a_database_newer_than_the_program_is_refused(cli):

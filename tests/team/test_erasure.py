@@ -5,7 +5,8 @@ from django.test import Client
 
 from annotations import membership
 from annotations.models import Campaign, Judgment, Member
-from curation.models import User
+from curation.models import Job, Revision, User
+from curation.models.errands import Errand
 from evaluation.analyses import work
 from evaluation.models import Analysis
 
@@ -43,6 +44,8 @@ def test_an_erased_person_is_nowhere_and_their_work_stays(world, person, cli, wr
     assert all(trace in everything(cli, tmp_path / f"{trace}.zip") for trace in traces)
     answers = set(Judgment.objects.values_list("item", "member__pseudonym", "value", "counts"))
 
+    job = Job.objects.create(function="f", argument=0, state="done")
+    Errand.objects.create(title="Importing", options={"message": "From Zoe.Quill"}, author=zoe.user, job=job)
     assert cli("user", "erase", "zoe.quill") == {"judgments": 1}
     assert world.admin.post("/api/v1/erasures/", {"name": PROLIFIC_ID}).json() == {"judgments": 1}
     assert world.admin.submit("/people/erase/", {"name": "A2TURKER9"}).status_code == 400
@@ -54,6 +57,12 @@ def test_an_erased_person_is_nowhere_and_their_work_stays(world, person, cli, wr
     assert [client.post("/api/v1/campaigns/c/next/").status_code for client in (zoe, guest)] == [401, 401]
     assert str(Member.objects.get(user=world.ann.user)) == "ann"
     assert Judgment.objects.get(member__user=world.ann.user).comment
+
+
+def test_a_campaign_keeps_its_revisions_when_a_namesake_is_erased(world, person, cli):
+    person("campaign")
+    cli("user", "erase", "campaign")
+    assert Revision.objects.named("d@2").source == Campaign.objects.get().source
 
 
 def test_neither_the_only_admin_nor_everyone_at_once_can_be_erased(world, cli):

@@ -8,8 +8,8 @@ class Command(command.Command):
     help = "List the models that may be run from the web, and allow or block one"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--allow", metavar="MODEL")
-        parser.add_argument("--block", metavar="MODEL")
+        parser.add_argument("--allow", metavar="MODEL", help="a Hugging Face name, or a listed folder")
+        parser.add_argument("--block", metavar="MODEL", help="also stops its queued and followed runs")
 
     def run(self, args: Namespace) -> command.Result:
         for name, is_allowed in ((args.allow, True), (args.block, False)):

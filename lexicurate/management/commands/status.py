@@ -10,8 +10,8 @@ class Command(command.Command):
     help = "Show the workers and the latest jobs, and cancel or retry one"
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--cancel", type=int, metavar="JOB")
-        parser.add_argument("--retry", type=int, metavar="JOB")
+        parser.add_argument("--cancel", type=int, metavar="JOB", help="stop a job that is queued or running")
+        parser.add_argument("--retry", type=int, metavar="JOB", help="queue a failed or cancelled job again")
 
     def run(self, args: Namespace) -> command.Result:
         if args.cancel:

@@ -59,5 +59,5 @@ class Command(command.Command):
             each.add_argument("name", metavar="NAME")
         for each in (adding, linking, resetting):
             command.add_site_option(each)
-        adding.add_argument("--role", choices=Role.values, default=Role.ANNOTATOR)
+        adding.add_argument("--role", choices=Role.values, default=Role.ANNOTATOR, help="default: %(default)s")
         action(list_)
