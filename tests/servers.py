@@ -91,8 +91,8 @@ class Servers:
         name = url.rpartition("/")[2]
         return self.sql(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = '{name}'")
 
-    def environment(self):
-        """The variables for a site with an empty database and a broker to itself."""
+    def environment(self, copy_of=""):
+        """The variables for a site with a broker to itself, and a database that is empty or a copy of another."""
         name = f"site_{secrets.token_hex(4)}"
-        self.sql(f"CREATE DATABASE {name}")
+        self.sql(f"CREATE DATABASE {name} TEMPLATE {copy_of.rpartition('/')[2] or 'template1'}")
         return {"DATABASE_URL": f"{self.database_url}/{name}", "CELERY_BROKER_URL": next(self.brokers)}

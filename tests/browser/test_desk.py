@@ -1,5 +1,3 @@
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -35,9 +33,8 @@ def desk(site, tab, request):
         expect(page.locator("#work")).to_be_visible()
 
         def stored():
-            site.run("campaign", "export", name, "--all", "--format", "jsonl", "--out", site.home / "out")
-            rows = map(json.loads, (site.home / "out").read_text().splitlines())
-            return sorted((row["outcome"], row["label"], row["comment"]) for row in rows)
+            items = site.admin.call("GET", f"campaigns/{name}/items/")["results"]
+            return sorted((j["outcome"], j["value"], j["comment"]) for item in items for j in item["judgments"])
 
         return page, stored
 
@@ -85,7 +82,7 @@ def test_several_tags_by_keyboard(desk):
     page, stored = desk("category-tags")
     page.keyboard.type("1w22")
     press(page, "Enter")
-    assert stored() == [("answered", "BASIC,ANIMAL", "")]
+    assert stored() == [("answered", ["BASIC", "ANIMAL"], "")]
 
 
 @pytest.mark.parametrize(
@@ -105,7 +102,7 @@ def test_a_prolific_participant_on_a_phone(desk, task, dataset, answer):
         page.get_by_role("button", name="Save and go on").tap()
     link = page.get_by_role("link", name="Return to Prolific")
     expect(link).to_have_attribute("href", "https://app.prolific.com/submissions/complete?cc=DONE1")
-    assert stored() == [("answered", answer, "")]
+    assert stored() == [("answered", [answer] if task == "domain-tags" else answer, "")]
 
 
 def test_the_first_load_is_small(desk):

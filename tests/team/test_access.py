@@ -80,7 +80,7 @@ def test_every_url_has_a_rule_and_every_rule_a_url():
 
 
 @pytest.mark.parametrize("is_api", [False, True], ids=["pages", "api"])
-def test_each_role_gets_what_its_rule_says_and_no_more(world, person, is_api):
+def test_each_role_gets_what_its_rule_says_and_no_more(embedded, world, person, is_api):
     clients = [APIClient(), world.ann, person("rita", "researcher"), world.admin]
 
     def ask(client, method, address):

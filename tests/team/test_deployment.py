@@ -17,7 +17,7 @@ def ask(site, path, **headers):
     return connection.getresponse()
 
 
-def test_check_deploy_is_clean_with_a_public_address(site):
+def test_check_deploy_is_clean_with_a_public_address(servers, site):
     site.env["LEXICURATE_URL"] = PUBLIC
     command = [*site.program, "check", "--deploy", "--fail-level", "WARNING"]
     assert "no issues" in subprocess.check_output(command, env=site.env, text=True)

@@ -13,6 +13,7 @@ from tests.servers import wait_for
 from tests.site import Client, Site
 
 SENTENCES = 2400
+RUN = {"benchmark": "b", "senses": "s", "model": SMALL_MODEL, "layer": 1}
 
 
 @pytest.fixture
@@ -52,7 +53,7 @@ def start_run(site, api, write):
     for n, verb in enumerate(VERBS * (SENTENCES // len(VERBS))):
         lines.append(f"{verb},v,{n % 5},We {verb} {' '.join(chance.sample(VERBS, 6))} {n},3,{3 + len(verb)}")
     site.run("import", write("\n".join(lines)), "--name", "s")
-    return api.post("runs/", benchmark="b", senses="s", model=SMALL_MODEL, layer=3)["run"]
+    return api.post("runs/", **RUN)["run"]
 
 
 def stored(site):
@@ -60,16 +61,18 @@ def stored(site):
 
 
 def check_result(site, api, number):
-    """The run is the only one, and has the ρ that an undisturbed command finds from an empty cache."""
+    """The run is the only one, and has the ρ that an undisturbed one finds from an empty cache."""
     run = api.call("GET", f"runs/{number}/")
     assert (api.call("GET", "runs/")["count"], stored(site)) == (1, SENTENCES)
     site.sql("DELETE FROM evaluation_vector")
-    alone = site.run("evaluate", "b", "--senses", "s", "--model", SMALL_MODEL, "--layer", 3)
-    assert (alone["encoded"], alone["spearman"]) == (SENTENCES, pytest.approx(run["spearman"], abs=1e-6))
+    address = f"runs/{api.post('runs/', **RUN)['run']}/"
+    again = wait_for(lambda: (found := api.call("GET", address))["state"] not in ("queued", "running") and found)
+    assert (again["encoded"], again["spearman"]) == (SENTENCES, pytest.approx(run["spearman"], abs=1e-6))
     return run
 
 
-def test_a_run_outlives_its_worker_and_a_release_does_not_wait_for_it(site, api, write):
+def test_a_run_outlives_its_worker_and_a_release_does_not_wait_for_it(servers, site, api, write):
+    """Not on SQLite, whose one write lock the stopped process might hold."""
     number = start_run(site, api, write)
     assert "No worker can take runs" in api.call("GET", "status/")["problems"][0]
     supervisor = site.start("worker")
@@ -77,9 +80,8 @@ def test_a_run_outlives_its_worker_and_a_release_does_not_wait_for_it(site, api,
     os.kill(encoding := pid_of(job(api)["worker"]), signal.SIGSTOP)  # so that the run surely lasts
     try:
         wait_for(lambda: len(api.call("GET", "status/")["workers"]) == 2)
-        if site.env["DATABASE_URL"]:  # a stopped process may hold SQLite's one write lock
-            api.post("releases/", dataset="b", version="1.0")
-            assert (ended(api, 2)["state"], job(api)["state"]) == ("done", "running")
+        api.post("releases/", dataset="b", version="1.0")
+        assert (ended(api, 2)["state"], job(api)["state"]) == ("done", "running")
     finally:
         os.kill(encoding, signal.SIGKILL)
     finished = stored(site)
@@ -94,7 +96,8 @@ def test_a_run_outlives_its_worker_and_a_release_does_not_wait_for_it(site, api,
 
 
 def test_a_run_spreads_over_hosts_and_outlives_a_helper_and_its_connections(servers, site, api, write, tmp_path):
-    hosts = [site.start("worker", "--queue", "gpu", LEXICURATE_HOME=str(tmp_path / name)) for name in "ab"]
+    for host in "ab":
+        site.start("worker", "--queue", "gpu", LEXICURATE_HOME=str(tmp_path / host))
     wait_for(lambda: site.sql("SELECT count(*) FROM curation_worker WHERE device != ''") == [(2,)])
     number = start_run(site, api, write)
     helping = "SELECT j.worker FROM curation_chunk c JOIN curation_job j ON j.id = c.taker_id WHERE j.parent_id = 1"
@@ -108,10 +111,8 @@ def test_a_run_spreads_over_hosts_and_outlives_a_helper_and_its_connections(serv
     finally:
         os.kill(first, signal.SIGCONT)
     assert ended(api)["state"] == "done"
-    for host in hosts:
-        host.kill()
-    assert check_result(site, api, number)["encoded"] < SENTENCES
     assert site.sql("SELECT count(*) FROM curation_chunk") == [(0,)]
+    assert check_result(site, api, number)["encoded"] < SENTENCES
 
 
 def test_a_release_whose_host_dies_never_shows_half_and_is_made_once_though_delivered_twice(site, api, write):
@@ -172,7 +173,7 @@ def test_a_vector_file_reaches_a_worker_with_no_disk_in_common(servers, site, ap
 
 
 @pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL])
-def test_stopping_serve_stops_its_workers(site, stop):
+def test_stopping_serve_stops_its_workers(embedded, site, stop):
     site.serve()
     names = wait_for(lambda: len(found := site.sql("SELECT name FROM curation_worker")) == 2 and found)
     site.server.send_signal(stop)
