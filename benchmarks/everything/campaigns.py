@@ -1,9 +1,196 @@
+"""Campaigns. The usual one has EVALution's tuples with 5 judgments each, by 50 simulated annotators."""
+
+import random
+from collections.abc import Iterator
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from django.db.models import F
+from django.db.models.functions import Mod
+from django.utils import timezone
+
+from annotations import campaigns
+from annotations.models import Campaign, Invitation, Judgment
+from annotations.tasks.partition import cards
+from benchmarks.data import evalution_tuples
 from benchmarks.everything.bench import Bench
+from benchmarks.everything.inputs import write
+from curation import people
+from curation.models import Job, User
+
+CROWD, CAMPAIGNS, GOLD = 50, 10, 20  # at the usual size
+PAGE, API = "/campaigns/ratings/", "/api/v1/campaigns/ratings/"
+
+
+def judgments(campaign: Campaign, crowd: int, labels: range) -> Iterator[list[Any]]:
+    """Three answers in four are the item's usual one."""
+    chance = random.Random(0)
+    yield ["item", "worker", "label"]
+    for words, sentence in campaign.items.values_list("words", "sentence"):
+        usual = [chance.choice(labels) for _ in (cards(sentence) if campaign.rules.sorts else [words])]
+        for worker in chance.sample(range(crowd), campaign.judgments):
+            answer = (label if chance.random() < 0.75 else chance.choice(labels) for label in usual)
+            yield [" ".join(words), f"worker{worker}", " ".join(map(str, answer))]
+
+
+def create(bench: Bench, name: str, dataset: str, task: str, labels: range) -> Path:
+    bench.command("campaign", "create", name, "--dataset", dataset, "--task", task, "--open")
+    path = bench.folder / f"{name}.tsv"
+    write(path, judgments(Campaign.objects.named(name), CROWD * bench.scale, labels))
+    return path
 
 
 def fill(bench: Bench) -> None:
-    pass
+    write(bench.folder / "unrated.tsv", (row[:3] for row in evalution_tuples(bench.scale)))
+    bench.command("import", "unrated.tsv", "--name", "unrated")
+    for name, dataset, task, labels in (
+        ("ratings", "unrated", "relation-rating", range(1, 6)),
+        ("sorting", "senses", "sense-partition", range(1, 3)),
+    ):
+        bench.command("campaign", "import", name, create(bench, name, dataset, task, labels).name)
+    create(bench, "similar", "simverb", "similarity", range(7))
+
+    ratings = Campaign.objects.named("ratings")
+    given = Judgment.objects.filter(member__campaign=ratings)
+    given.update(seconds=2 + Mod("pk", 7), created_at=timezone.now() - timedelta(hours=1))
+    given.alias(lot=Mod("pk", 100)).filter(lot=0).update(comment="Both senses fit.")
+    ratings.items.alias(lot=Mod("pk", 100)).filter(lot=0).update(ruling=5)
+    ratings.members.filter(outside_id="worker0").update(user=people.add_user(name="ann", role="annotator"))
+    Invitation.objects.bulk_create(Invitation(campaign=ratings) for _ in range(5 * bench.scale))
+
+    write(bench.folder / "few.tsv", [["dog", "IsA", "animal"], ["wheel", "PartOf", "car"]])
+    bench.command("import", "few.tsv", "--name", "few")
+    for number in range(CAMPAIGNS * bench.scale):
+        campaigns.create(name=f"pilot{number}", dataset="few", task="relation-rating", author=None, is_open=True)
+
+
+def in_background(bench: Bench, method: str, address: str, body: Any = None, name: str = "", **how: Any) -> None:
+    """With `Prefer: respond-async`. The job of a write is dropped, so that the same can be timed as a plain call."""
+    name = f"{name or address}, by a worker"
+    bench.request(method, address, body, name=name, **{"format": "json"} | how, HTTP_PREFER="respond-async")
+    if method != "GET":
+        drop_jobs()
+
+
+def drop_jobs() -> None:
+    Job.objects.pending().update(state=Job.State.CANCELLED, touched_at=F("touched_at") - timedelta(hours=1))
 
 
 def measure(bench: Bench) -> None:
-    bench.get("/")
+    for step in (read, adjudicate, transfer, publish, set_up, annotate):
+        step(bench)
+
+
+def read(bench: Bench) -> None:
+    bench.get("/campaigns/", "/campaigns/?q=pilot&page=999", "/api/v1/campaigns/", "/new-campaign/", API)
+    bench.get("/campaigns/", who="ann", name="/campaigns/ as an annotator")
+    bench.get(f"{API}dashboard/", f"{API}members/", f"{API}publish/")
+    bench.command("campaign", "list")
+    bench.command("campaign", "status", "ratings")
+    bench.command("campaign", "publish", "ratings", "--dry-run")
+    reported = [f"/campaigns/{name}/{tab}" for name in ("ratings", "sorting") for tab in ("", "publish/")]
+    for address in reported:
+        bench.get(address, name=f"{address} before its job")
+    bench.work()
+    bench.get(*reported, f"{PAGE}?state=flagged", f"{PAGE}?q=worker1&page=999")
+    bench.get(f"{PAGE}publish/?page=99999", f"{PAGE}publish/?q=dog")
+    for tab in ("dashboard/", "members/", "publish/"):
+        in_background(bench, "GET", API + tab)
+
+
+def adjudicate(bench: Bench) -> None:
+    for start in (PAGE, API):
+        bench.get(*(f"{start}items/?view={view}" for view in ("disputed", "ruled", "commented", "all", "all&q=dog")))
+    bench.get(f"{PAGE}items/?view=all&page=99999", f"{API}items/?page=last", "/campaigns/sorting/items/?view=all")
+    item = Campaign.objects.named("ratings").items.filter(is_disputed=True).last().pk
+    bench.request("POST", f"{PAGE}items/", {"item": item, "value": 5})
+    bench.request("PUT", f"{API}items/{item}/ruling/", {"value": 1}, name=f"{API}items/ID/ruling/")
+    bench.get(PAGE, name=f"{PAGE} after a ruling")
+    bench.get(f"{PAGE}publish/", name=f"{PAGE}publish/ after a ruling")
+    drop_jobs()
+
+    for action in ("exclude", "restore"):
+        bench.request("POST", f"{PAGE}members/", {action: "worker1"}, name=f"{PAGE}members/ {action}")
+        bench.work()
+    bench.request("PUT", f"{API}members/worker2/", {"is_excluded": True})
+    bench.command("campaign", "exclude", "ratings", "worker2", "--undo")
+
+
+def transfer(bench: Bench) -> None:
+    bench.get(f"{PAGE}judgments/", f"{PAGE}judgments/?format=csv", f"{API}judgments/?format=jsonl&all=true")
+    bench.command("campaign", "export", "ratings", "--out", "exported.csv")
+    bench.command("aggregate", "ratings.tsv")
+    path = bench.folder / "similar.tsv"
+    with path.open("rb") as one, path.open("rb") as two, path.open("rb") as three, path.open("rb") as four:
+        bench.request("POST", "/campaigns/similar/judgments/", {"file": one})
+        in_background(bench, "POST", "/api/v1/campaigns/similar/judgments/", {"file": two}, format="multipart")
+        bench.request("POST", "/api/v1/campaigns/similar/judgments/", {"file": three}, format="multipart")
+        bench.request("POST", "/api/v1/aggregate/", {"file": four}, format="multipart")
+
+
+def publish(bench: Bench) -> None:
+    in_background(bench, "POST", f"{API}publish/", {})
+    bench.request("POST", "/api/v1/campaigns/similar/publish/", {})
+    bench.command("campaign", "publish", "ratings")
+    bench.request("PUT", f"{API}members/worker3/", {"is_excluded": True}, name=f"{API}members/ID/ once published")
+    bench.request("POST", f"{PAGE}publish/", {"message": ""})
+    drop_jobs()
+
+
+def set_up(bench: Bench) -> None:
+    new = {"dataset": "simverb", "task": "antonyms", "is_open": True}
+    bench.request("POST", "/new-campaign/", new | {"name": "by-page"})
+    in_background(bench, "POST", "/api/v1/campaigns/", new | {"name": "later"})
+    bench.request("POST", "/api/v1/campaigns/", new | {"name": "opposites"})
+
+    bench.get(f"{PAGE}settings/")
+    ratings = Campaign.objects.named("ratings")
+    form = {name: getattr(ratings, name) for name in ("question", "consensus", "lease_minutes", "gold_every")}
+    form |= {"pass_mark": 80, "judgments": 5, "is_open": True}
+    form["templates"] = "\n".join(map("=".join, ratings.templates.items()))
+    bench.request("POST", f"{PAGE}settings/", form)
+    bench.request("PATCH", API, {"guidelines": "Mind the direction."})
+    bench.request("POST", f"{PAGE}settings/", form | {"judgments": 6}, name=f"{PAGE}settings/ with a new quota")
+    in_background(bench, "PATCH", API, {"judgments": 7}, name=f"{API} with a new quota")
+    bench.request("PATCH", API, {"judgments": 7}, name=f"{API} with a new quota")
+    bench.command("campaign", "set", "ratings", "--lease-minutes", 20)
+
+    known = [[*words, "5"] for words in ratings.items.values_list("words", flat=True)[: 3 * GOLD * bench.scale]]
+    size = min(len(known) // 3, 200)
+    rows = "\n".join(map("\t".join, known[:size]))
+    bench.request("POST", f"{PAGE}checks/", {"rows": rows, "role": "gold"})
+    write(bench.folder / "gold.tsv", known[size : 2 * size])
+    bench.command("campaign", "gold", "ratings", "gold.tsv")
+    write(bench.folder / "gold.tsv", known[2 * size : 3 * size])
+    with (bench.folder / "gold.tsv").open("rb") as file:
+        bench.request("POST", f"{API}checks/", {"file": file, "role": "gold"}, format="multipart")
+    bench.get(f"{PAGE}checks/", f"{PAGE}checks/?q=a&page=999", f"{API}checks/")
+    first, second = ratings.items.checks("gold").values_list("pk", flat=True)[:2]
+    bench.request("POST", f"{PAGE}checks/", {"remove": first}, name=f"{PAGE}checks/ remove")
+    bench.request("DELETE", f"{API}checks/{second}/", name=f"{API}checks/ID/")
+
+
+def annotate(bench: Bench) -> None:
+    bench.get(f"{PAGE}invitations/", f"{API}invitations/")
+    bench.request("POST", f"{PAGE}invitations/", {"places": 20})
+    invitation = bench.request("POST", f"{API}invitations/", {}).json()
+    bench.command("campaign", "invite", "ratings")
+    User.objects.bulk_create(User(username=name) for name in ("bob", "cyd", "dee", "eve"))
+    bench.request("POST", f"{PAGE}members/", {"add": "bob"})
+    bench.request("POST", f"{API}members/", {"name": "cyd"})
+    bench.command("campaign", "add", "ratings", "dee")
+    link = Invitation.objects.get(pk=invitation["id"]).path
+    bench.get(link, who="eve", name="/join/SECRET/")
+    bench.request("POST", link, {}, who="eve", name="/join/SECRET/")
+    bench.request("DELETE", f"{API}invitations/{invitation['id']}/", name=f"{API}invitations/ID/")
+
+    bench.get(f"{PAGE}annotate/", f"{API}mine/", f"{API}mine/?size=1&page=last", who="ann")
+    bench.request("POST", f"{API}resume/", who="ann")
+    offer = bench.request("POST", f"{API}next/", who="ann").json()
+    for name, body in (("an answer", {"value": 4}), ("a skip", {"outcome": "skipped"})):
+        address = f"/api/v1/leases/{offer['lease']}/judgment/"
+        offer = bench.request("POST", address, body, who="ann", name=f"/api/v1/leases/ID/judgment/ {name}").json()[
+            "next"
+        ]
+    bench.request("POST", "/api/v1/campaigns/sorting/next/", who="ann")
