@@ -1,14 +1,16 @@
 """Runs, comparisons, timelines, analyses, follows, weights, a model's suggestions, and the Python API.
 
-The models are cheap, since `benchmarks.encoding` times the encoder: a small one's embedding layer for sentences, and a
-tiny one with random weights where a whole model must run. Commands are timed with every vector in the cache.
+No model runs here: `benchmarks.encoding` times that. The cache is filled with random numbers for a model that has no
+weights, so commands are timed with every vector in the cache, and one that tried to load the model would fail.
 """
 
+import json
 import random
-import subprocess
-import sys
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import transaction
 
@@ -21,23 +23,37 @@ from curation.formats.streams import silent
 from curation.models import Job, Revision
 from curation.models.proposals import Batch, Proposal
 from curation.revisions import read
-from evaluation import refitting, runs, scoring
+from evaluation import cache, methods, refitting, runs, scoring
 from evaluation.analyses import KINDS, work
 from evaluation.models import Analysis, Follow, Refit, Run
+from evaluation.pairs.inference import LABELS
 from evaluation.suggestions import rows, senses
 
-SMALL = {"model": "sentence-transformers/all-MiniLM-L6-v2", "layer": 0}
-SAVE_TINY = "import sys; from tests.evaluation.pairs.models import *; save_classifier('bert', sys.argv[1], **{})"
+VECTORS, MODEL = "home/vectors/random.txt", "home/models/random"
 FIRST, EDITED, OTHER, LONG = range(1, 5)  # the runs that have scores
 ANALYSES = {"grid": "grid", "scatter": "scatter-1", "relations": "relations-1"}  # each with its first chart
 
 
-def path_of(bench: Bench, name: str) -> str:
-    return str(bench.folder / "home" / name)
+class RandomModel:
+    device, precision = "cpu", cache.PRECISION
+
+    def __init__(self, width: int) -> None:
+        self.width, self.draw = width, np.random.default_rng(0)
+
+    def batches(self, inputs: Sequence[Any], *options: Any) -> Iterator[tuple[range, np.ndarray]]:
+        yield range(len(inputs)), -self.draw.random((len(inputs), self.width), np.float32)
+
+    def by_layer(self, batch: np.ndarray) -> list[np.ndarray]:
+        return [batch, batch]
 
 
-def flags(options: dict[str, Any]) -> list[Any]:
-    return [word for name, value in options.items() for word in (f"--{name}", value)]
+def stand_in_model(folder: Path) -> None:
+    folder.mkdir(parents=True)
+    (folder / "config.json").write_text(json.dumps({"num_hidden_layers": 1, "id2label": dict(enumerate(LABELS))}))
+    for name in ("model.safetensors", "vocab.txt"):
+        (folder / name).touch()
+    for runner, width in ((cache.ENCODER, 384), (cache.READER, 64)):
+        cache.loaded[runner] = cache.locate(str(folder)), RandomModel(width)
 
 
 def write_inputs(bench: Bench) -> None:
@@ -53,15 +69,14 @@ def write_inputs(bench: Bench) -> None:
     words |= {row[0] + mark for row in rows_of("evalution/RELATA.txt") for mark in marks}
     numbers = [f"{draw.gauss(0, 1):.4f}" for _ in range(1000)]
     lines = (f"{word} {' '.join(draw.choices(numbers, k=50))}\n" for word in sorted(words) if draw.random() < 0.98)
-    (bench.folder / "home" / "vectors").mkdir(exist_ok=True)
-    (bench.folder / "home" / "vectors" / "random.txt").write_text("".join(lines))
-    tiny = SAVE_TINY.format({"num_hidden_layers": 1})
-    subprocess.run([sys.executable, "-c", tiny, path_of(bench, "models/tiny")], check=True, capture_output=True)
+    (bench.folder / VECTORS).parent.mkdir(exist_ok=True)
+    (bench.folder / VECTORS).write_text("".join(lines))
 
 
 def fill(bench: Bench) -> None:
     write_inputs(bench)
-    vectors, tiny = path_of(bench, "vectors/random.txt"), path_of(bench, "models/tiny")
+    stand_in_model(bench.folder / MODEL)
+    vectors, model = str(bench.folder / VECTORS), str(bench.folder / MODEL)
     bench.command("import", "splits.tsv", "--name", "splits")
     history = [Revision.objects.named("splits")]
     for uid in random.Random(0).sample(range(1, history[0].rows), EDITS * bench.scale):
@@ -70,8 +85,8 @@ def fill(bench: Bench) -> None:
     for settings in (
         {"benchmark": "splits@1", "vectors": vectors},
         {"benchmark": "splits", "vectors": vectors},
-        {"benchmark": "splits", "senses": "senses", **SMALL},
-        {"benchmark": "splits", "senses": "long-senses", "antonyms": "drop", **SMALL},
+        {"benchmark": "splits", "senses": "senses", "model": model},
+        {"benchmark": "splits", "senses": "long-senses", "antonyms": "drop", "model": model},
     ):
         runs.obtain(runs.plan(**settings), silent)
     for kind, options in (
@@ -80,13 +95,16 @@ def fill(bench: Bench) -> None:
         ("relations", {"relation_sets": "evalution", "vector_files": vectors}),
     ):
         work.perform(work.plan(kind, options), silent)
-    models = {"senses": "senses", "model": tiny, "encoder": tiny}
+    models = {"senses": "senses", "model": model, "encoder": model}
     refitting.perform(refitting.plan(benchmark="splits", name="mine", **models), silent)
     blend = runs.plan(benchmark="splits", weights="mine", senses="senses")
     scoring.score_pairs(blend, read(blend.benchmark, Pair).values(), silent)  # to fill the cache
     for name in ("splits", "evalution"):
-        rows.perform(rows.plan(revision=Revision.objects.named(name), model=tiny, wordnet=False), silent)
-    senses.perform(senses.plan(revision=Revision.objects.named("senses"), **SMALL), silent)
+        rows.perform(rows.plan(revision=Revision.objects.named(name), model=model, wordnet=False), silent)
+    senses.perform(senses.plan(revision=Revision.objects.named("senses"), model=model), silent)
+    words = {methods.alone(word) for pair in read(blend.benchmark, Pair).values() for word in pair.key}
+    cache.fill_layers(cache.locate(model), list(words), silent)
+    cache.loaded.clear()
     lengthen_lists(bench.scale, history[1:-2])
 
 
@@ -169,7 +187,7 @@ def time_starts(bench: Bench) -> None:
         return model.objects.latest("pk").pk
 
     for start, address in (("/runs/", "/runs/new/"), ("/api/v1/runs/", "/api/v1/runs/")):
-        bench.request("POST", address, {"benchmark": "splits", "senses": "long-senses", "pos": "verb", **SMALL})
+        bench.request("POST", address, {"benchmark": "splits", "senses": "long-senses", "pos": "verb"})
         watch_and_cancel(start, latest(Run))
     for start, address in (("/analyses/", "/analyses/new/grid/"), ("/api/v1/analyses/", "/api/v1/analyses/")):
         bench.request("POST", address, {"kind": "grid", "benchmarks": ["splits"], "like": [FIRST]})
@@ -194,38 +212,34 @@ def time_starts(bench: Bench) -> None:
 
 
 def time_commands(bench: Bench) -> None:
-    vectors, tiny = "home/vectors/random.txt", "home/models/tiny"
-    for words in ("runs", "weights", "frames", "follow list", "analyse list", "analyse show 2"):
-        bench.command(*words.split())
-    for words in (f"follow start {EDITED}", f"report {LONG}", f"report {LONG} --out report"):
-        bench.command(*words.split())
-    bench.command("compare", FIRST, EDITED)
+    for line in (
+        *("runs", "weights", "frames", "follow list", f"follow start {EDITED}", "analyse list", "analyse show 2"),
+        *(f"report {LONG}", f"report {LONG} --out report", f"vectors {LONG} --out vectors.bin"),
+        *(f"compare {FIRST} {EDITED}", f"timeline {FIRST} --last 1", f"repeat {EDITED}"),
+        f"impact splits --since 1 --vectors {VECTORS}",
+        f"evaluate splits --senses long-senses --model {MODEL}",
+        "evaluate splits --scores scores.tsv",
+        "evaluate splits --weights mine --senses senses",
+        f"refit splits --name new --senses senses --model {MODEL} --encoder {MODEL}",
+        f"analyse matrix splits --like {FIRST} --like {OTHER}",
+        f"analyse polysemy splits --senses senses --like {FIRST}",
+        f"analyse layers splits --model {MODEL}",
+        f"suggest antonyms splits --model {MODEL} --no-wordnet",
+        f"suggest tuples evalution --model {MODEL}",
+        f"suggest senses senses --model {MODEL}",
+    ):
+        bench.command(*line.split())
     bench.command("compare", EDITED, OTHER, name="compare, not yet worked out")
-    bench.command("timeline", FIRST, "--last", 1)
-    bench.command("vectors", LONG, "--out", "vectors.bin")
-    bench.command("repeat", EDITED)
-    bench.command("impact", "splits", "--since", 1, "--vectors", vectors)
-    for inventory in ("senses", "long-senses"):
-        options = flags({"senses": inventory, **SMALL})
-        bench.command("evaluate", "splits", *options, name=f"evaluate splits --senses {inventory}")
-    bench.command("evaluate", "splits", "--scores", "scores.tsv")
-    bench.command("evaluate", "splits", "--weights", "mine", "--senses", "senses")
-    bench.command("refit", "splits", "--name", "new", *flags({"senses": "senses", "model": tiny, "encoder": tiny}))
-    bench.command("analyse", "matrix", "splits", "--like", FIRST, "--like", OTHER)
-    bench.command("analyse", "polysemy", "splits", "--senses", "senses", "--like", FIRST)
-    bench.command("suggest", "antonyms", "splits", "--model", tiny, "--no-wordnet")
-    bench.command("suggest", "tuples", "evalution", "--model", tiny)
-    bench.command("suggest", "senses", "senses", *flags(SMALL), name="suggest senses senses")
 
 
 def time_python(bench: Bench) -> None:
-    vectors = path_of(bench, "vectors/random.txt")
+    vectors, model = bench.folder / VECTORS, bench.folder / MODEL
     bench.python("open_home", bench.folder / "home", name="open_home(home)")
     for function, *arguments in (("datasets",), ("runs",), ("report", LONG), ("compare", FIRST, EDITED)):
         bench.python(function, *arguments)
     bench.python("vectors", OTHER)
     bench.python("timeline", FIRST, last=1)
-    bench.python("evaluate", "splits", senses="senses", **SMALL)
+    bench.python("evaluate", "splits", senses="senses", model=model)
     bench.python("impact", "splits", since=1, vectors=vectors)
     bench.python("analyse", "grid", "splits", vectors=vectors)
     pairs = bench.python("read", "splits")
