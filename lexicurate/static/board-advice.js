@@ -1,5 +1,5 @@
 // The model's proposals and its map, beside the board.
-import { $, HUES, call, element, say, senses } from "./board-parts.js";
+import { $, HUES, call, element, say, senses, storedBoard } from "./board-parts.js";
 import { cardKey } from "./draft.js";
 
 const SHOWN_OF_A_GROUP = 3;
@@ -16,7 +16,7 @@ export async function ask(draft) {
     batch = await call("GET", `suggestions/${batch.id}/`);
   }
   if (batch.state !== "done") throw new Error(batch.error || "The job was cancelled.");
-  return (await call("GET", `${senses}/board/?${new URLSearchParams({ lemma: draft.lemma, pos: draft.pos })}`)).proposals;
+  return (await storedBoard(draft)).proposals;
 }
 
 // Those that still speak of the draft. Undoing a step brings back the ones that it had settled.

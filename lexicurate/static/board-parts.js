@@ -31,6 +31,8 @@ export async function call(method, path, body) {
   throw Object.assign(new Error(message), { status: response.status });
 }
 
+export const storedBoard = ({ lemma, pos }) => call("GET", `${senses}/board/?${new URLSearchParams({ lemma, pos })}`);
+
 // Resolves to whether the dialog was confirmed.
 export function confirmed(dialog) {
   dialog.returnValue = "";
