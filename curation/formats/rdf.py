@@ -4,11 +4,12 @@ Each resource is described once, as a JSON-LD node, and both syntaxes are writte
 rdflib would hold the whole graph in memory, and does not promise the order of its output.
 """
 
-import json
 from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from typing import IO, Any
 from urllib.parse import quote
+
+import orjson
 
 from curation.formats.records import (
     REJECTED,
@@ -65,7 +66,11 @@ TERMS = {
     "end": "Where the target ends, exclusive",
 }
 PARTS_OF_SPEECH = ("noun", "verb", "adjective", "adverb")
-as_json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+VOTE_TERMS = [f"lx:{name}" for name in VOTES]
+
+
+def as_json(value: Any) -> str:
+    return orjson.dumps(value).decode()
 
 
 @lru_cache(maxsize=2**16)
@@ -121,7 +126,10 @@ class Graph:
     def write(self, nodes: Iterable[Node]) -> None:
         kept = list(map(filled, nodes))
         for syntax, file in self.files.items():
-            file.write("".join(turtle(n) if syntax == "ttl" else f",\n{as_json(n)}" for n in kept).encode())
+            if syntax == "ttl":
+                file.write("".join(map(turtle, kept)).encode())
+            else:
+                file.write(b",\n".join([b"", *map(orjson.dumps, kept)]))
 
     def text(self, value: str) -> Node | None:
         return {"@value": value, "@language": self.language} if value else None
@@ -160,7 +168,7 @@ class Graph:
             **ends,
             "vartrans:category": link(relation),
             "lx:status": row.status,
-            **{f"lx:{name}": n for name, n in zip(VOTES, row.votes, strict=True) if n},
+            **{name: n for name, n in zip(VOTE_TERMS, row.votes, strict=True) if n},
             "lx:domain": held_tags(row.tags),
             "dct:source": row.source,
         }
@@ -210,7 +218,7 @@ def define(relation: str) -> Node:
     template = RELATIONS.get(relation)
     return {
         "@id": f"rel:{escape(relation)}",
-        "@type": ["owl:ObjectProperty", *["owl:SymmetricProperty"] * (relation in SYMMETRIC)],
+        "@type": ["owl:ObjectProperty", "owl:SymmetricProperty"] if relation in SYMMETRIC else ["owl:ObjectProperty"],
         "rdfs:label": relation,
         "rdfs:comment": template and f"{template}, where X is the subject and Y the object.",
         "rdfs:domain": link("ontolex:LexicalSense"),
@@ -221,11 +229,12 @@ def define(relation: str) -> Node:
 
 
 def turtle(node: Node) -> str:
-    said = [
-        f"a {value if isinstance(value, str) else ', '.join(value)}" if key == "@type" else f"{key} {term(value)}"
-        for key, value in node.items()
-        if key != "@id"
-    ]
+    said = []
+    for key, value in node.items():
+        if key == "@type":
+            said.append(f"a {value if isinstance(value, str) else ', '.join(value)}")
+        elif key != "@id":
+            said.append(f"{key} {term(value)}")
     return f"{node['@id']} {' ; '.join(said)} .\n"
 
 
@@ -233,8 +242,6 @@ def term(value: Any) -> str:
     """JSON's strings and integers are Turtle's too."""
     if isinstance(value, dict):
         if "@id" in value:
-            return str(value["@id"])
+            return value["@id"]
         return as_json(value["@value"]) + (f"^^{value['@type']}" if "@type" in value else f"@{value['@language']}")
-    if isinstance(value, list):
-        return ", ".join(map(term, value))
-    return as_json(value) if isinstance(value, str) else str(value)
+    return ", ".join(map(as_json, value)) if isinstance(value, list) else as_json(value)

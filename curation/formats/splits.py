@@ -23,8 +23,13 @@ def random_split(seed: int, words: Sequence[str]) -> str:
 
 def lexical_split(seed: int, words: Sequence[str]) -> str:
     """The split that all the words belong to, or "" if they differ."""
-    found = {draw(f"{seed} lexical {fold(word)}", len(words)) for word in words}
+    found = {split_of_word(seed, word, len(words)) for word in words}
     return found.pop() if len(found) == 1 else ""
+
+
+@lru_cache(maxsize=2**16)
+def split_of_word(seed: int, word: str, together: int) -> str:
+    return draw(f"{seed} lexical {fold(word)}", together)
 
 
 def fold(word: str) -> str:

@@ -37,7 +37,8 @@ class Census:
     def count(self, kind: type, row: Any) -> None:
         if kind in self.tags and row.tags:
             self.tags[kind].update(held := held_tags(row.tags))
-            self.repeats.update(tag for index, tag in enumerate(held) if tag in held[:index])
+            if len(set(held)) < len(held):
+                self.repeats += Counter(held) - Counter(set(held))
         if kind is Tuple:
             self.groups[row.relation] += 1
             self.words[row.relation].update((row.relatum1, row.relatum2))

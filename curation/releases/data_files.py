@@ -1,6 +1,7 @@
 """Writing a release's rows in every format, a batch at a time."""
 
 from collections import Counter, defaultdict
+from operator import itemgetter
 from typing import Any
 
 from curation.formats import evalution, flat, rdf, splits, word_pairs
@@ -67,15 +68,16 @@ class DataFiles:
         if self.main is Sentence:
             values = [row for row in values if row[place["sentence"]]]
         brief = {name: columns[name] for name in BRIEF[self.main]}
+        briefly = itemgetter(*(place[name] for name in brief))
         for scheme, names in DRAWN_FROM[self.main].items():
-            dealt = defaultdict(list)
+            dealt, draw, places = defaultdict(list), SCHEMES[scheme], [place[name] for name in names]
             for row in values:
-                dealt[SCHEMES[scheme](self.seed, [row[place[name]] for name in names])].append(row)
+                dealt[draw(self.seed, [row[index] for index in places])].append(row)
             for split in filter(dealt.get, splits.NAMES):
                 rows = dealt[split]
                 self.splits[scheme][split] += len(rows)
                 self.write(f"splits/{scheme}/{split}.parquet", columns, rows)
-                self.write(f"splits/{scheme}/{split}.tsv", brief, [[row[place[n]] for n in brief] for row in rows])
+                self.write(f"splits/{scheme}/{split}.tsv", brief, list(map(briefly, rows)))
 
     def write(self, path: str, columns: dict[str, str], values: flat.Values) -> None:
         if path not in self.writers:
