@@ -7,6 +7,11 @@ from typing import Any
 from django.db import models
 
 
+def listed(text: str, separator: str = ",") -> list[str]:
+    """The values of a setting that takes several."""
+    return [part for piece in text.split(separator) if (part := piece.strip())]
+
+
 def add_options(parser: ArgumentParser, model: type[models.Model], names: Iterable[str]) -> None:
     """An option that is not given is None."""
     for name in names:

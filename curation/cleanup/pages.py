@@ -8,6 +8,7 @@ from django.utils.http import urlencode
 from curation.cleanup import revising
 from curation.errors import UserError
 from curation.filters import tally
+from curation.model_options import listed
 from curation.models import Dataset, Revision, Role
 from curation.pages import overhauls
 from curation.pages.base import Request, page
@@ -34,7 +35,7 @@ def review(request: Request, name: str) -> HttpResponse:
     form = CleanupForm(revision, request.GET.dict() | {"steps": steps})
     if not form.is_valid():
         raise UserError("Give the words and the part of speech as plain text.")
-    chosen = form.cleaned_data | {"keep": [word.strip() for word in form.cleaned_data["keep"].split(",")]}
+    chosen = form.cleaned_data | {"keep": listed(form.cleaned_data["keep"])}
     if request.method == "POST":
         back, chosen["message"] = revision.dataset.get_absolute_url(), request.POST.get("message", "")
         return overhauls.revise(request, revising.apply, seen=revision, rows=revision.rows, back=back, **chosen)

@@ -144,7 +144,7 @@ def croissant(manifest: Manifest, files: Iterable[Mapping[str, Any]]) -> str:
         "conformsTo": "http://mlcommons.org/croissant/1.0",
         "name": manifest["name"],
         "description": manifest["description"] or f"{manifest['title']}, a lexical-semantic dataset.",
-        "version": manifest["version"] + ".0" * bool(re.fullmatch(r"\d+\.\d+", manifest["version"])),
+        "version": re.sub(r"^\d+\.\d+$", r"\g<0>.0", manifest["version"]),
         "datePublished": manifest["date"],
         "inLanguage": manifest["language"],
         "license": f"https://spdx.org/licenses/{known}.html" if known else manifest["licence"] or "unknown",

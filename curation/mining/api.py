@@ -7,7 +7,6 @@ from rest_framework.response import Response
 
 from curation.api.endpoint import Endpoint
 from curation.mining import searches
-from curation.mining.pages import all_searches, numbered
 from curation.models import Role
 from curation.models.mining import Mining
 
@@ -40,7 +39,7 @@ class Searches(Endpoint):
     @extend_schema(operation_id="mining_list", responses=MiningSerializer(many=True))
     def get(self, request: Request) -> Response:
         """List the searches for tuples, newest first."""
-        return self.many(all_searches())
+        return self.many(Mining.objects.newest_first())
 
     @extend_schema(request=NewMiningSerializer, responses={202: MiningSerializer})
     def post(self, request: Request) -> Response:
@@ -54,4 +53,4 @@ class Search(Endpoint):
 
     def get(self, request: Request, pk: int) -> Response:
         """A search's state and funnel."""
-        return self.one(numbered(pk))
+        return self.one(Mining.objects.numbered(pk))

@@ -104,7 +104,7 @@ class Funnel:
                     yield edge
 
         self.scratch.executemany(ADD, passing())
-        self.steps += [*[other_pos] * bool(pos), terms, outside, selves]
+        self.steps += [other_pos, terms, outside, selves] if pos else [terms, outside, selves]
         left = self.read - sum(step.removed for step in self.steps)
         self.steps.append(Step("repeated", "The same tuple again", left - self.count()))
 
@@ -155,11 +155,10 @@ class Funnel:
 
     def report(self, foreign: int) -> list[dict[str, Any]]:
         left, rows = self.read + foreign, []
-        for step in (
-            Step("read", "Edges read"),
-            *[Step("language", "Other languages", foreign)] * bool(foreign),
-            *self.steps,
-        ):
+        first = [Step("read", "Edges read")]
+        if foreign:
+            first.append(Step("language", "Other languages", foreign))
+        for step in first + self.steps:
             left -= step.removed
             rows.append(vars(step) | {"left": left})
         return rows

@@ -9,21 +9,10 @@ from django.shortcuts import redirect, render
 
 from curation import jobs
 from curation.database import containing
-from curation.errors import NotFound
 from curation.mining import searches
 from curation.models import Role
 from curation.models.mining import Mining
 from curation.pages.base import Request, form_page, page, paged
-
-
-def all_searches() -> Any:
-    return Mining.objects.select_related("job", "revision__dataset").order_by("-pk")
-
-
-def numbered(pk: int) -> Mining:
-    if found := all_searches().filter(pk=pk).first():
-        return found
-    raise NotFound(f"There is no mining {pk}.")
 
 
 class MiningForm(forms.Form):
@@ -47,7 +36,7 @@ def create(request: Request) -> HttpResponseBase:
 
     initial: dict[str, Any] = {"dataset": request.GET.get("dataset"), "wordnet": True}
     if (like := request.GET.get("like", "")).isdecimal() and len(like) < 19:
-        earlier = numbered(int(like))
+        earlier = Mining.objects.numbered(int(like))
         initial = {name: getattr(earlier, name) for name in ("dataset", "conceptnet", *Mining.OPTIONS)}
         initial["dry_run"] = False
     return form_page(request, partial(MiningForm, initial=initial), start, title="Mine tuples", submit="Mine")
@@ -55,7 +44,7 @@ def create(request: Request) -> HttpResponseBase:
 
 @page(Role.RESEARCHER)
 def search_list(request: Request) -> HttpResponse:
-    found = containing(all_searches(), request.GET.get("q", ""), ("dataset",))
+    found = containing(Mining.objects.newest_first(), request.GET.get("q", ""), ("dataset",))
     if source := request.GET.get("source"):
         found = found.filter(wordnet=True) if source == "WordNet" else found.exclude(conceptnet="")
     context = {"page": paged(request, found), "filters": {"source": ["WordNet", "ConceptNet"]}}
@@ -64,12 +53,12 @@ def search_list(request: Request) -> HttpResponse:
 
 @page(Role.RESEARCHER)
 def funnel(request: Request, pk: int) -> HttpResponse:
-    return render(request, "mining/funnel.html", {"mining": numbered(pk)})
+    return render(request, "mining/funnel.html", {"mining": Mining.objects.numbered(pk)})
 
 
 @page(Role.ADMIN, "POST")
 def cancel(request: Request, pk: int) -> HttpResponse:
-    mining = numbered(pk)
+    mining = Mining.objects.numbered(pk)
     if mining.job:
         jobs.cancel(mining.job)
     return redirect(mining)

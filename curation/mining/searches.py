@@ -26,9 +26,9 @@ from curation.formats.records import (
 )
 from curation.importing import import_content
 from curation.mining.funnel import Funnel
+from curation.model_options import listed
 from curation.models import FACTS, Dataset, Revision, User
 from curation.models.mining import Mining
-from curation.releases.selection import listed
 from curation.validation import check
 from curation.wordnet import load_wordnet
 
@@ -67,9 +67,8 @@ def plan(*, dataset: str, **options: Any) -> Mining:
     if mining.wordnet and main_language(mining) != "en":
         raise UserError("Princeton WordNet is in English. For another language, mine ConceptNet alone.")
     mining.relations = ", ".join(chosen(mining.relations, [*RELATIONS, *FURTHER.split()], "relation") or RELATIONS)
-    mining.pos = ", ".join(
-        chosen(",".join(map(cells.pos, listed(mining.pos))), list(dict.fromkeys(cells.POS.values())), "part of speech")
-    )
+    pos = ",".join(cells.pos(name[: cells.MAX_WORD]) for name in listed(mining.pos))
+    mining.pos = ", ".join(chosen(pos, list(dict.fromkeys(cells.POS.values())), "part of speech"))
     others = [Revision.objects.named(name) for name in listed(mining.exclude)]
     if inventory := next((other for other in others if other.dataset.kind == INVENTORY), None):
         raise UserError(f"{inventory.dataset} is a sense inventory, and has no pairs to leave out.")
@@ -148,9 +147,8 @@ def sift(funnel: Funnel, mining: Mining) -> None:
 
 
 def pairs_of(revision: Revision) -> Any:
-    kind, words = (
-        (Pair, ("word1", "word2")) if revision.dataset.kind == BENCHMARK else (Tuple, ("relatum1", "relatum2"))
-    )
+    kind = Pair if revision.dataset.kind == BENCHMARK else Tuple
+    words = ("word1", "word2") if kind is Pair else ("relatum1", "relatum2")
     return FACTS[kind].objects.at(revision).values_list(*words).iterator()
 
 

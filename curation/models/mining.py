@@ -1,9 +1,10 @@
-from typing import Any
+from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.urls import reverse
 
+from curation.errors import NotFound
 from curation.formats.records import RELATIONS
 from curation.models.datasets import Revision, validate_language, validate_name
 from curation.models.jobs import Job
@@ -12,6 +13,16 @@ from curation.models.people import User
 
 def flag(label: str, help_text: str) -> "models.BooleanField[bool, bool]":
     return models.BooleanField(label, default=False, blank=True, help_text=help_text)
+
+
+class MiningQuerySet(models.QuerySet["Mining"]):
+    def newest_first(self) -> Self:
+        return self.select_related("job", "revision__dataset").order_by("-pk")
+
+    def numbered(self, number: int) -> "Mining":
+        if found := self.newest_first().filter(pk=number).first():
+            return found
+        raise NotFound(f"There is no mining {number}.")
 
 
 class Mining(models.Model):
@@ -62,6 +73,8 @@ class Mining(models.Model):
     survivors = models.JSONField(null=True, blank=True, help_text="Tuples by relation. None until it is done")
     revision = models.ForeignKey(Revision, models.CASCADE, null=True, blank=True, related_name="+")
 
+    objects = MiningQuerySet.as_manager()
+
     def __str__(self) -> str:
         return f"mining {self.pk}"
 
@@ -74,7 +87,7 @@ class Mining(models.Model):
 
     @property
     def sources(self) -> str:
-        return " and ".join(["WordNet"] * self.wordnet + ["ConceptNet"] * bool(self.conceptnet))
+        return " and ".join(name for name, used in (("WordNet", self.wordnet), ("ConceptNet", self.conceptnet)) if used)
 
     @property
     def kept(self) -> int:

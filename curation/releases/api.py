@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from curation.api.endpoint import Endpoint, query
 from curation.models.releases import Release
 from curation.releases import versions
-from curation.releases.pages import stream
+from curation.releases.downloads import stream
 
 BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
@@ -45,9 +45,9 @@ class ReleaseEndpoint(Endpoint):
     serializer_class = ReleaseSerializer
 
     def get_permissions(self) -> Any:
-        return (
-            [permissions.AllowAny()] if self.request.method in permissions.SAFE_METHODS else super().get_permissions()
-        )
+        if self.request.method in permissions.SAFE_METHODS:
+            return [permissions.AllowAny()]
+        return super().get_permissions()
 
     def release(self) -> Release:
         return Release.objects.visible_to(self.user).named(self.kwargs["name"], self.kwargs["version"])
@@ -59,7 +59,7 @@ class Releases(ReleaseEndpoint):
     )
     def get(self, request: Request) -> Response:
         """List the releases, newest first. The public ones need no token."""
-        found, name = Release.objects.visible_to(self.user), self.parameter("dataset")
+        found, name = Release.objects.visible_to(self.user).defer("sections"), self.parameter("dataset")
         return self.many(found.filter(dataset__name=name) if name else found)
 
     @extend_schema(request=NewReleaseSerializer, responses={202: ReleaseSerializer, 200: ReleaseSerializer})

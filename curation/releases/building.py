@@ -6,14 +6,15 @@ from typing import Any
 from curation.errors import UserError
 from curation.formats import cards, splits
 from curation.formats.cards import Section
-from curation.formats.records import KINDS, TABLE_NAMES, Sentence, Tuple
+from curation.formats.records import KINDS, TABLE_NAMES, Sense, Sentence, Tuple
 from curation.jobs import Progress
+from curation.model_options import listed
 from curation.models import FACTS
 from curation.models.releases import Release
 from curation.releases import changes
 from curation.releases.census import Census, ranked
 from curation.releases.data_files import DataFiles
-from curation.releases.selection import Selection, listed
+from curation.releases.selection import Selection
 from curation.releases.signals import describing_release
 from curation.releases.storage import MANIFEST, Folder
 
@@ -36,7 +37,7 @@ def build(release: Release, progress: Progress) -> dict[str, Any]:
             progress(selection.read, total)
     finally:
         data.close()
-    if not any(census.rows[kind] for kind in (kinds if kinds[0] is Sentence else kinds[:1])):
+    if not (census.rows[kinds[0]] or census.rows[Sense]):
         why = left_out(selection) or "it has no rows"
         raise UserError(f"Nothing of {release.revision} is left to release: {why}.")
 
@@ -133,6 +134,7 @@ def card_sections(
             " People rate each tuple’s sentence from 1 to 5. Unless a curator rules otherwise, a tuple is accepted when"
             " at least 3 votes, and at least 60% of all, are 4 or 5."
         )
-    text += f" Of its {noun}, these are left out: {left_out(selection)}." * bool(left_out(selection))
+    if omitted := left_out(selection):
+        text += f" Of its {noun}, these are left out: {omitted}."
     filters = [[name.replace("_", " "), value] for name, value in release.filters.items()]
     yield Section("Method", text, ("Filter", "Value"), filters)

@@ -58,10 +58,11 @@ def write(release: Release, previous: Release, folder: Folder, beat: Callable[[]
     if not counts:
         return [Section(title, "The rows are the same.", is_change=True)]
     text = f"From revision {previous.revision.number} to {release.revision.number}. changes.jsonl lists every change."
-    text += " The two releases have different filters." * (previous.filters != release.filters)
+    if previous.filters != release.filters:
+        text += " The two releases have different filters."
     table = [[TABLE_NAMES[kind], *(counts[kind, action] for action in ACTIONS)] for kind in KINDS[release.dataset.kind]]
     listed = [[f"{c.action} {c.noun}", c.subject, details(c)] for c in first]
-    more = f"The first {LISTED} of {counts.total():,}." * (counts.total() > LISTED)
+    more = f"The first {LISTED} of {counts.total():,}." if counts.total() > LISTED else ""
     return [
         Section(title, text, ("Rows", *map(str.capitalize, ACTIONS)), table, is_change=True),
         Section("Changed rows", more, ("Change", "Row", "Fields"), listed, is_change=True),

@@ -6,9 +6,8 @@ from typing import Any
 from django import forms
 from django.contrib import messages
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
 from curation import jobs
@@ -18,7 +17,8 @@ from curation.models import Dataset, Role
 from curation.models.releases import Release
 from curation.pages.base import Request, form_page, page, paged
 from curation.pages.datasets import chosen_revision
-from curation.releases import storage, versions
+from curation.releases import versions
+from curation.releases.downloads import stream
 from curation.releases.selection import FILTERS
 
 
@@ -31,8 +31,9 @@ class ReleaseForm(forms.Form):
         )
         self.fields.update(fields)
         if last := dataset.releases.order_by("created_at").last():
-            self.initial = {name: getattr(last, name) for name in names[last.is_complete :]}
-            self.fields["version"].help_text = f"The last was {last.version}." * last.is_complete
+            self.initial = {name: getattr(last, name) for name in names}
+            if last.is_complete:
+                self.fields["version"].help_text = f"The last was {self.initial.pop('version')}."
 
 
 @page(Role.ADMIN, "GET POST")
@@ -74,16 +75,6 @@ def release(request: HttpRequest, name: str, version: str) -> HttpResponse:
 @require_safe
 def download(request: HttpRequest, name: str, version: str, path: str = "") -> HttpResponseBase:
     return stream(Release.objects.visible_to(request.user).complete().named(name, version), path)
-
-
-def stream(release: Release, path: str) -> StreamingHttpResponse:
-    """One file, or with no path all of them as a ZIP archive."""
-    name = path.rpartition("/")[2] or f"{release.dataset.name}-{release.version}.zip"
-    headers = {"Content-Disposition": str(content_disposition_header(True, name))}
-    if not path:
-        return StreamingHttpResponse(storage.zipped(release), content_type="application/zip", headers=headers)
-    headers["Content-Length"] = str(storage.describe(release, path)["size"])
-    return StreamingHttpResponse(storage.read(release, path), content_type="application/octet-stream", headers=headers)
 
 
 @page(Role.ADMIN, "POST")

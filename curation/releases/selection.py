@@ -20,6 +20,7 @@ from curation.formats.records import (
     Tuple,
     held_tags,
 )
+from curation.model_options import listed
 from curation.models import FACTS, Revision
 from curation.models.releases import Release
 from curation.summaries import counts
@@ -31,10 +32,6 @@ FILTERS = {
     BENCHMARK: ("relation", "pos", "min_votes"),
     INVENTORY: ("pos", "cleared_licences", "only_licensed"),
 }
-
-
-def listed(text: str, separator: str = ",") -> list[str]:
-    return [part for piece in text.split(separator) if (part := piece.strip())]
 
 
 def squashed(text: str, separator: str = ",") -> set[str]:

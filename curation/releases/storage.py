@@ -3,7 +3,6 @@
 import hashlib
 import io
 import json
-import zipfile
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
@@ -87,31 +86,3 @@ def write_out(release: Release, out: Path) -> None:
         raise UserError(f"{out} already holds a {taken} that is not from {release}. Choose an empty folder.")
     # The manifest goes first, so that an interrupted writing can be repeated.
     exporting.save_pieces({path: read(release, path) for path in sorted(paths, key=MANIFEST.__ne__)}, out)
-
-
-class Pipe(io.RawIOBase):
-    """Cannot seek, so `zipfile` never goes back to what has been taken from it."""
-
-    def __init__(self) -> None:
-        self.held = bytearray()
-
-    def write(self, data: Any) -> int:
-        self.held += data
-        return len(data)
-
-    def take(self) -> bytes:
-        data, self.held = bytes(self.held), bytearray()
-        return data
-
-
-def zipped(release: Release) -> Iterator[bytes]:
-    pipe = Pipe()
-    with zipfile.ZipFile(pipe, "w") as archive:
-        for file in release.files:
-            entry = zipfile.ZipInfo(f"{release.dataset.name}-{release.version}/{file['path']}")
-            entry.compress_type, entry.file_size, entry.external_attr = zipfile.ZIP_DEFLATED, file["size"], 0o644 << 16
-            with archive.open(entry, "w") as member:
-                for data in read(release, file["path"]):
-                    member.write(data)
-                    yield pipe.take()
-    yield pipe.take()

@@ -11,7 +11,6 @@ from curation.api.endpoint import Endpoint, query
 from curation.formats.records import BENCHMARK
 from curation.models import Revision, Role
 from curation.senses import adding, boards, proposals, rules, saving, worklist
-from curation.senses.pages import inventory
 
 
 def text(**options: Any) -> Any:
@@ -104,7 +103,7 @@ class InventoryEndpoint(Endpoint):
     role = Role.RESEARCHER
 
     def revision(self, number: object = None) -> Revision:
-        return inventory(self.kwargs["name"], number or self.parameter("revision"))
+        return boards.inventory(self.kwargs["name"], number or self.parameter("revision"))
 
     def asked(self, serializer: type[serializers.Serializer[Any]]) -> dict[str, Any]:
         checked = serializer(data=self.request.query_params.dict())

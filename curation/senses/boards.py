@@ -9,7 +9,7 @@ from typing import Any
 from curation.errors import UserError
 from curation.formats.cells import MAX_TEXT
 from curation.formats.columns import read_record
-from curation.formats.records import Sense, Sentence
+from curation.formats.records import INVENTORY, Sense, Sentence
 from curation.models import FACTS, Revision
 from curation.revisions import Change
 
@@ -110,6 +110,10 @@ class Board:
             "senses": listed(self.senses),
             "sentences": listed(self.sentences),
         }
+
+
+def inventory(name: str, number: object = None) -> Revision:
+    return Revision.objects.named(f"{name.partition('@')[0]}@{number or ''}", INVENTORY)
 
 
 def read(revision: Revision, lemma: str, pos: str) -> Board:

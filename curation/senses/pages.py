@@ -15,12 +15,9 @@ from curation.models import Dataset, Revision, Role
 from curation.pages import overhauls
 from curation.pages.base import Request, page, paged, posted_id
 from curation.senses import boards, marking, proposals, rules, saving, worklist
+from curation.senses.boards import inventory
 
 SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
-
-
-def inventory(name: str, number: object = None) -> Revision:
-    return Revision.objects.named(f"{name.partition('@')[0]}@{number or ''}", INVENTORY)
 
 
 def names(kind: str) -> list[str]:

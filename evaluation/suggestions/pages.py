@@ -7,7 +7,7 @@ from curation import jobs
 from curation.models import Job, Role
 from curation.models.proposals import Batch
 from curation.pages.base import Request, form_page, page
-from curation.senses.pages import inventory
+from curation.senses.boards import inventory
 from evaluation.choices import DEFAULT_MODEL
 from evaluation.pages.forms import SectionedForm
 from evaluation.suggestions import batches, senses

@@ -32,7 +32,8 @@ class Command(command.Command):
             versions.set_public(release=release, is_public=args.public)
 
         text = f"{'Built' if is_new else 'There is already'} {release}: {release.rows:,} rows of {release.revision}."
-        text += f" Wrote its {len(release.files)} files to {args.out}." * bool(args.out)
+        if args.out:
+            text += f" Wrote its {len(release.files)} files to {args.out}."
         text += f" It is {'public' if release.is_public else 'private'}."
         text = "\n".join([text, *release.warnings])
         data = {"name": release.dataset.name, "version": release.version, "revision": release.revision.number}
