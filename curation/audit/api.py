@@ -5,11 +5,15 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
+from curation import overhauls
 from curation.api.datasets import REVISION, DatasetEndpoint, RevisionSerializer
 from curation.api.endpoint import query
+from curation.api.errands import PREFER, ErrandSerializer, accepted
 from curation.audit import audits, merging
 from curation.audit.faults import CODES
 from curation.models.audits import Finding
+
+STORED = {201: RevisionSerializer, 202: ErrandSerializer}
 
 
 class FindingSerializer(serializers.ModelSerializer[Finding]):
@@ -47,17 +51,21 @@ class Findings(DatasetEndpoint):
             return Response({"state": audit.job.state}, status=202)
         return self.many(audits.matching(audit, self.parameter("q"), self.parameter("code")))
 
-    @extend_schema(request=AcceptSerializer, responses={201: RevisionSerializer})
+    @extend_schema(parameters=PREFER, request=AcceptSerializer, responses=STORED)
     def post(self, request: Request, name: str) -> Response:
         """Accept fixes, as one revision."""
         given = self.given(AcceptSerializer)
-        seen = self.revision(given.get("revision"))
-        made = audits.accept(seen=seen, chosen=given["findings"], author=self.user, message=given["message"])
-        return Response(RevisionSerializer(made).data, status=201)
+        given.update(seen=self.revision(given.pop("revision", None)), chosen=given.pop("findings"), author=self.user)
+        if self.prefers_job:
+            return accepted(overhauls.queue(audits.accept, **given))
+        return Response(RevisionSerializer(audits.accept(**given)).data, status=201)
 
 
 class Merge(DatasetEndpoint):
-    @extend_schema(request=MergeSerializer, responses={201: RevisionSerializer})
+    @extend_schema(parameters=PREFER, request=MergeSerializer, responses=STORED)
     def post(self, request: Request, name: str) -> Response:
         """Merge two tags or two relata, as a revision."""
-        return self.one(merging.merge(seen=merging.head_of(name), author=self.user, **self.given(MergeSerializer)), 201)
+        given = self.given(MergeSerializer) | {"seen": merging.head_of(name), "author": self.user}
+        if self.prefers_job:
+            return accepted(overhauls.queue(merging.merge, **given))
+        return self.one(merging.merge(**given), 201)

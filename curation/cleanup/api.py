@@ -5,8 +5,9 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import revisions
+from curation import overhauls, revisions
 from curation.api.endpoint import Endpoint
+from curation.api.errands import PREFER, ErrandSerializer, accepted
 from curation.cleanup import revising
 from curation.models import Dataset, Role
 
@@ -22,12 +23,14 @@ class Cleanup(Endpoint):
     role = Role.RESEARCHER
     serializer_class = CleanupSerializer
 
-    @extend_schema(responses=dict)
+    @extend_schema(parameters=PREFER, responses={200: dict, 201: dict, 202: ErrandSerializer})
     def post(self, request: Request, name: str) -> Response:
         """List the `changes` that the paper's clean-up would make to a benchmark, or store them as a revision."""
         given = self.given(CleanupSerializer)
         reviewed = given.pop("apply", None)
         revision = Dataset.objects.named(name).revision(reviewed)
+        if reviewed is not None and self.prefers_job:
+            return accepted(overhauls.queue(revising.apply, seen=revision, author=self.user, **given))
         if reviewed is not None:
             return Response({"revision": revising.apply(seen=revision, author=self.user, **given).number}, status=201)
         changes = revising.propose(revision, **given)

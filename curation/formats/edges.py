@@ -2,7 +2,6 @@
 
 import json
 import math
-import re
 from collections.abc import Collection, Iterable, Iterator
 from functools import cache, partial
 from itertools import permutations, product
@@ -10,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from curation.errors import UserError
-from curation.formats import cells
+from curation.formats import cells, synsets
 from curation.formats.streams import Progress, Stream
 
 # By their symbols in wninput(5WN). A holonym pointer (#) leads to the whole, and a meronym pointer (%) to the part.
@@ -27,7 +26,6 @@ POINTERS = {
     "&": "SimilarTo",
     ">": "Causes",
 }
-WORDNET_FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 
 
 class Edge(NamedTuple):
@@ -48,58 +46,38 @@ def both_pos(first: str, second: str) -> str:
     return cells.pos(f"{first}/{second}") if first in cells.POS and second in cells.POS else ""
 
 
-class Synset(NamedTuple):
-    words: list[tuple[str, int]]  # each with the rank of this sense among the word's
-    pointers: list[str]  # symbol, offset, part of speech and word numbers, in turn
-
-
-def read_synsets(wordnet: Any, pos: str) -> dict[str, Synset]:
-    """By offset, from the files that wndb(5WN) describes. NLTK's own objects are several times slower and larger."""
-
-    def lines(name: str) -> Iterator[list[str]]:
-        with wordnet.open(f"{name}.{WORDNET_FILES[pos]}") as file:
-            text = file.read()
-        return (line.partition("|")[0].split() for line in text.splitlines() if line[:1].strip())
-
-    senses = {fields[0]: fields[-int(fields[2]) :] for fields in lines("index")}
-    synsets = {}
-    for offset, _, _, size, *fields in lines("data"):
-        end = 2 * int(size, 16)
-        names = [re.sub(r"\((a|p|ip)\)$", "", name) if pos == "a" else name for name in fields[:end:2]]
-        words = [(name.replace("_", " "), senses[name.lower()].index(offset) + 1) for name in names]
-        synsets[offset] = Synset(words, fields[end + 1 : end + 1 + 4 * int(fields[end])])
-    return synsets
-
-
 def from_wordnet(wordnet: Any, parts_of_speech: Collection[str], progress: Progress) -> Iterator[Edge]:
     """Every word of a synset, to every word of the synset that it points at.
 
     WordNet gives no score. Ours is 1 / (the rank of one word's sense × the other's), so first senses score 1.
     """
     source = f"wordnet/{wordnet.get_version() or 'unknown'}"
-    synsets = cache(partial(read_synsets, wordnet))
+    synsets_of, senses_of = cache(partial(synsets.read_synsets, wordnet)), cache(partial(synsets.read_senses, wordnet))
 
-    def related(pos: str, own: Synset) -> Iterator[tuple[str, str, Iterable[Any]]]:
-        yield "Synonym", pos, permutations(own.words, 2)
-        for symbol, offset, other_pos, numbers in zip(*[iter(own.pointers)] * 4, strict=True):
+    @cache
+    def ranked(pos: str, offset: str) -> list[tuple[str, int]]:
+        senses = senses_of(pos)
+        return [(w.replace("_", " "), senses[w.lower()].index(offset) + 1) for w in synsets_of(pos)[offset].words]
+
+    def related(pos: str, offset: str) -> Iterator[tuple[str, str, Iterable[Any]]]:
+        own = ranked(pos, offset)
+        yield "Synonym", pos, permutations(own, 2)
+        for to in synsets_of(pos)[offset].pointers:
             # The attribute pointer runs both ways, and it is the noun that has the property.
-            if symbol in POINTERS and (symbol != "=" or pos == "n"):
-                others = synsets(other_pos.replace("s", "a"))[offset].words
-                first, second = divmod(int(numbers, 16), 256)  # 0 for every word
-                pairs = [(own.words[first - 1], others[second - 1])] if first else product(own.words, others)
-                yield POINTERS[symbol], other_pos, pairs
+            if to.symbol in POINTERS and (to.symbol != "=" or pos == "n"):
+                others = ranked(to.pos, to.offset)
+                pairs = [(own[to.first - 1], others[to.second - 1])] if to.first else product(own, others)
+                yield POINTERS[to.symbol], to.pos, pairs
 
-    try:
-        codes = [code for code in WORDNET_FILES if not parts_of_speech or cells.POS[code] in parts_of_speech]
-        chosen = [(pos, synset) for pos in codes for synset in synsets(pos).values()]
-        for done, (pos, synset) in enumerate(chosen, 1):
-            for relation, other_pos, pairs in related(pos, synset):
+    with synsets.reporting_damage():
+        codes = [code for code in synsets.FILES if not parts_of_speech or cells.POS[code] in parts_of_speech]
+        chosen = [(pos, offset) for pos in codes for offset in synsets_of(pos)]
+        for done, (pos, offset) in enumerate(chosen, 1):
+            for relation, other_pos, pairs in related(pos, offset):
                 both = both_pos(pos, other_pos)
                 for (first, rank1), (second, rank2) in pairs:
                     yield Edge(first, relation, second, both, source, round(1 / (rank1 * rank2), 4))
             progress(done, len(chosen))
-    except (LookupError, ValueError, OSError) as error:
-        raise UserError(f"WordNet’s files are damaged or incomplete ({error!r}). Install it again.") from None
 
 
 class ConceptNet:

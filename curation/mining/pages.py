@@ -27,6 +27,8 @@ class MiningForm(forms.Form):
         )
         self.fields.update(fields)
         self.order_fields(["dataset", "conceptnet", "wordnet"])
+        if "relations" not in self.initial:  # an earlier search's filters stay in sight
+            self.folded = ("language", "keep_non_alphabetical", "relations", "keep_inverted", "min_kinds", "exclude")
 
 
 @page(Role.ADMIN, "GET POST")

@@ -39,16 +39,22 @@ class Mining(models.Model):
     wordnet = flag("WordNet", "Draw tuples from Princeton WordNet.")
     conceptnet = models.CharField(max_length=1000, blank=True)
     language = models.CharField(
-        max_length=20, blank=True, validators=[validate_language], help_text="Empty for the dataset’s own, or en."
+        max_length=20,
+        blank=True,
+        validators=[validate_language],
+        help_text="A language code. By default the dataset’s own, or en.",
     )
     pos = models.CharField(
-        "part of speech", max_length=100, blank=True, help_text="Only these: noun, verb, adjective, adverb."
+        "part of speech",
+        max_length=100,
+        blank=True,
+        help_text="Only these parts of speech: noun, verb, adjective, adverb.",
     )
     keep_non_alphabetical = flag("Keep non-alphabetical terms", "Turn off filter 1, and keep terms such as 4x4.")
     relations = models.CharField(
         max_length=500,
         blank=True,
-        help_text="Filter 2: the relations to keep, with commas. Empty for EVALution’s nine.",
+        help_text="Filter 2: the relations to keep, with commas. By default, EVALution’s nine.",
     )
     keep_inverted = flag("Keep inverted pairs", "Turn off filter 3, and keep a pair in both orders.")
     min_kinds = models.PositiveSmallIntegerField(
@@ -56,7 +62,7 @@ class Mining(models.Model):
         default=3,
         blank=True,
         validators=[MinValueValidator(1), MaxValueValidator(len(RELATIONS) * 10)],
-        help_text="Filter 4: each relatum must be in this many. The paper has 3, and 1 keeps all.",
+        help_text="Filter 4: each relatum needs this many kinds of relation. The paper has 3; 1 keeps all.",
     )
     exclude = models.CharField(
         max_length=1000, blank=True, help_text="Filter 5: leave out the pairs of these datasets, named with commas."

@@ -51,9 +51,9 @@ class Release(models.Model):
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     previous = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
 
-    title = text_option("Empty for the dataset’s name.", 200)
-    authors = text_option("For the citation, with semicolons between them: Doe, Jane; Example Lab.", 2000)
-    licence = text_option("Of the release as a whole, such as CC-BY-SA-4.0.", 200)
+    title = text_option("The title to cite. By default, the dataset’s name.", 200)
+    authors = text_option("The authors to cite, with semicolons between them: Doe, Jane; Example Lab.", 2000)
+    licence = text_option("The licence of the release as a whole, such as CC-BY-SA-4.0.", 200)
     description = text_option("What the dataset is for, in a few sentences.", 2000)
 
     relation = text_option("Only these relations, with commas between them.")
@@ -80,7 +80,9 @@ class Release(models.Model):
     only_licensed = models.BooleanField(
         default=False, blank=True, help_text="Also leave out the sentences that name no licence."
     )
-    seed = models.PositiveIntegerField(default=0, blank=True, help_text="Of the train, development and test splits.")
+    seed = models.PositiveIntegerField(
+        default=0, blank=True, help_text="The seed of the train, development and test splits."
+    )
 
     is_public = models.BooleanField(default=False)
     author = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")

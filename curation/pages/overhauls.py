@@ -1,18 +1,14 @@
 """What the pages share that change many rows at a stroke. Past a size, a worker previews the change and stores it."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect
-from django.utils.module_loading import import_string
 
-from curation import derived, jobs, previews
-from curation.filters import tally
+from curation import derived, overhauls, previews
 from curation.models import Revision
-from curation.models.errands import Errand
 from curation.pages.base import Request, paged
 
 AT_ONCE = 1500  # rows
@@ -29,32 +25,10 @@ def preview_context(
 
 
 def revise(
-    request: Request, write: Callable[..., Revision], *, seen: Revision, rows: int, back: str, **options: Any
+    request: Request, write: overhauls.Write, *, seen: Revision, rows: int, back: str, **options: Any
 ) -> HttpResponse:
     """Call `write` with `seen`, the author and the options, and go `back`. `rows` is how many it has to read."""
-    if rows <= AT_ONCE:
-        messages.success(request, saved(write(seen=seen, author=request.user, **options)))
-        return redirect(back)
-    with transaction.atomic():
-        errand = Errand.objects.create(
-            title=f"Changing {seen.dataset}",
-            action=f"{write.__module__}.{write.__name__}",
-            options={"seen": str(seen), **options},
-            author=request.user,
-            address=back,
-        )
-        errand.job = jobs.queue(perform_job, errand.pk)
-        errand.save(update_fields=["job"])
-    return redirect(errand)
-
-
-def perform_job(errand_id: int, progress: jobs.Progress) -> None:
-    errand = Errand.objects.get(pk=errand_id)
-    seen = Revision.objects.named(errand.options.pop("seen"))
-    made = import_string(errand.action)(seen=seen, author=errand.author, **errand.options)
-    errand.message, errand.result = saved(made), {"revision": made.number}
-    errand.save(update_fields=["message", "result"])
-
-
-def saved(made: Revision) -> str:
-    return f"Saved as revision {made.number} ({tally(made)}): {made.message}"
+    if rows > AT_ONCE:
+        return redirect(overhauls.queue(write, seen=seen, author=request.user, back=back, **options))
+    messages.success(request, overhauls.saved(write(seen=seen, author=request.user, **options)))
+    return redirect(back)

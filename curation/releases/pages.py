@@ -34,6 +34,8 @@ class ReleaseForm(forms.Form):
             self.initial = {name: getattr(last, name) for name in names}
             if last.is_complete:
                 self.fields["version"].help_text = f"The last was {self.initial.pop('version')}."
+        # A filter that is carried over from the last release stays in sight.
+        self.folded = [name for name in (*Release.FILTERS, "seed") if not (last and name in last.filters)]
 
 
 @page(Role.ADMIN, "GET POST")

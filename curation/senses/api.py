@@ -5,9 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import previews
+from curation import overhauls, previews
 from curation.api.datasets import REVISION, ChangeSerializer, ReasonSerializer, RevisionSerializer
 from curation.api.endpoint import Endpoint, query
+from curation.api.errands import PREFER, ErrandSerializer, accepted
 from curation.formats.records import BENCHMARK
 from curation.models import Revision, Role
 from curation.senses import adding, boards, proposals, rules, saving, worklist
@@ -190,20 +191,29 @@ class Dismiss(InventoryEndpoint):
 class PaperRules(InventoryEndpoint):
     serializer_class = ChangeSerializer
 
-    @extend_schema(parameters=[RulesSerializer], responses=ChangeSerializer(many=True))
+    @extend_schema(parameters=[RulesSerializer], responses={200: ChangeSerializer(many=True), 202: dict})
     def get(self, request: Request, name: str) -> Response:
-        """Preview the paper's rules: the changes, with the `revision` that they start from and their `counts`."""
+        """Preview the paper's rules: the changes, with the `revision` that they start from and their `counts`.
+
+        With `Prefer: respond-async`, the answer is 202 until a worker has made the preview.
+        """
         seen = self.revision()
         options = rules.preview_options(seen, rules.Rules(**self.asked(RulesSerializer)))
-        found = previews.stored(seen, rules.preview_job, options, at_once=True)
+        found = previews.stored(seen, rules.preview_job, options, at_once=not self.prefers_job)
+        if found.counts is None:
+            return Response({"state": found.job and found.job.state, "error": found.job and found.job.error}, 202)
         changes = previews.as_changes(found, self.paginate_queryset(previews.matching(found)) or [])
         response = self.get_paginated_response(ChangeSerializer(changes, many=True).data)
         response.data.update(revision=seen.number, counts={name: found.counts[name] for name in rules.COUNTS})
         return response
 
-    @extend_schema(request=ApplySerializer, responses={201: RevisionSerializer})
+    @extend_schema(
+        parameters=PREFER, request=ApplySerializer, responses={201: RevisionSerializer, 202: ErrandSerializer}
+    )
     def post(self, request: Request, name: str) -> Response:
         """Apply the paper's rules, as a revision."""
         given = self.given(ApplySerializer)
-        made = rules.apply(seen=self.revision(given.pop("revision")), author=self.user, **given)
-        return Response(RevisionSerializer(made).data, status=201)
+        given.update(seen=self.revision(given.pop("revision")), author=self.user)
+        if self.prefers_job:
+            return accepted(overhauls.queue(rules.apply, **given))
+        return Response(RevisionSerializer(rules.apply(**given)).data, status=201)

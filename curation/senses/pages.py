@@ -12,6 +12,7 @@ from django.utils.http import urlencode
 from curation.errors import UserError
 from curation.formats.records import BENCHMARK, INVENTORY
 from curation.models import Dataset, Revision, Role
+from curation.overhauls import saved
 from curation.pages import overhauls
 from curation.pages.base import Request, page, paged, posted_id
 from curation.senses import boards, marking, proposals, rules, saving, worklist
@@ -68,7 +69,7 @@ def unmarked(request: Request, name: str) -> HttpResponse:
     if request.method == "POST":
         seen = inventory(name, posted_id(request, "seen"))
         made = marking.mark(seen=seen, spans=posted_spans(request), author=request.user)
-        messages.success(request, overhauls.saved(made))
+        messages.success(request, saved(made))
         return redirect(request.get_full_path())
     head = inventory(name)
     found = paged(request, marking.unmarked(head).search(request.GET.get("q", ""), {}))
@@ -93,7 +94,7 @@ def review(request: Request, name: str) -> HttpResponse:
     head = inventory(name)
     if "accept" in request.POST:
         made = saving.accept(seen=head, number=posted_id(request, "accept"), author=request.user)
-        messages.success(request, overhauls.saved(made))
+        messages.success(request, saved(made))
     elif request.method == "POST":
         proposals.dismiss(revision=head, number=posted_id(request, "dismiss"), author=request.user)
     if request.method == "POST":

@@ -1,20 +1,20 @@
 """Pairs of a lemma's senses that the paper's rules count as related."""
 
 import re
-import threading
+from collections import defaultdict
 from collections.abc import Iterator
-from functools import lru_cache
+from functools import cache
 from itertools import combinations, permutations
 
 from curation.errors import UserError
-from curation.formats import princeton
+from curation.formats import princeton, synsets
 from curation.senses.boards import Board
 from curation.wordnet import load_wordnet
 
 Links = Iterator[tuple[str, str]]
 HEADING = re.compile(r"(\d+)(?:\.\d+|[. ]?[a-z]|\s?\([a-z]\))*")
 LEAST_WORDS = 3  # a shorter definition turns up inside others by chance
-reading = threading.Lock()  # NLTK's reader seeks in files that all threads share
+WORD = re.compile(r"\w+")
 
 
 def by_heading(board: Board) -> Links:
@@ -25,7 +25,7 @@ def by_heading(board: Board) -> Links:
 
 def by_subset(board: Board) -> Links:
     """One's whole definition is in the other's, word for word, or all its sentences are the other's too."""
-    words = {row.sense: re.findall(r"\w+", row.definition.casefold()) for row in board.senses.values()}
+    words = {row.sense: WORD.findall(row.definition.casefold()) for row in board.senses.values()}
     phrases = {name: f" {' '.join(own)} " for name, own in words.items()}
     uses: dict[str, set[tuple[str, int]]] = {name: set() for name in words}
     for row in board.sentences.values():
@@ -39,28 +39,31 @@ def in_wordnet(board: Board) -> Links:
     """A sense is known by its definition, so one that a curator has merged or reworded is left as it is."""
     defined = {row.sense: row.definition for row in board.senses.values() if row.definition}
     if len(defined) > 1:
-        families = wordnet_families(board.lemma, board.pos)
-        known = {name: families[definition] for name, definition in defined.items() if definition in families}
-        yield from ((a, b) for a, b in combinations(known, 2) if known[a] & known[b])
+        families = {name: family(board.lemma, board.pos, definition) for name, definition in defined.items()}
+        yield from ((a, b) for a, b in combinations(families, 2) if families[a] & families[b])
 
 
-@lru_cache(maxsize=20_000)
-def wordnet_families(lemma: str, pos: str) -> dict[str, set[str]]:
-    """By definition: the synset, its parents, the head of an adjective's cluster, and its verb group."""
-    with reading:
-        try:
-            synsets = load_wordnet().synsets(lemma.replace(" ", "_"), princeton.POS.get(pos))
-        except UserError as error:
-            raise UserError(f"{error} Or leave WordNet’s groupings out of the rules (--no-wordnet).") from None
-        return {
-            synset.definition().strip(): {
-                kin.name()
-                for kin in (
-                    synset,
-                    *synset.hypernyms(),
-                    *synset.verb_groups(),
-                    *synset.similar_tos() * (synset.pos() == "s"),
-                )
-            }
-            for synset in synsets
-        }
+def family(lemma: str, pos: str, definition: str) -> set[tuple[str, str]]:
+    """The synset, its parents, its verb group, and the head of an adjective's cluster."""
+    codes = [princeton.POS[pos]] if pos in princeton.POS else list(synsets.FILES)
+    found = [(code, *entry) for code in codes for entry in by_definition(code).get(definition, ())]
+    if len(found) > 1:
+        found = [entry for entry in found if lemma.replace(" ", "_").lower() in map(str.lower, entry[2].words)]
+    if not found:
+        return set()
+    code, offset, synset = found[0]
+    symbols = ("@", "$", "&") if synset.is_satellite else ("@", "$")
+    return {(code, offset), *((to.pos, to.offset) for to in synset.pointers if to.symbol in symbols and not to.first)}
+
+
+@cache
+def by_definition(code: str) -> dict[str, list[tuple[str, synsets.Synset]]]:
+    try:
+        wordnet = load_wordnet()
+    except UserError as error:
+        raise UserError(f"{error} Or leave WordNet’s groupings out of the rules (--no-wordnet).") from None
+    found = defaultdict(list)
+    with synsets.reporting_damage():
+        for offset, synset in synsets.read_synsets(wordnet, code).items():
+            found[synset.definition].append((offset, synset))
+    return found

@@ -2,9 +2,10 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Count, F, Q
+from django.db.models import Count
 
 from curation.formats.cells import normal
 from curation.formats.records import Pair, Sense, Sentence, pos_of_each
@@ -60,10 +61,11 @@ def uses(benchmark: Revision, lemmas: Iterable[tuple[str, str]]) -> dict[tuple[s
     known = defaultdict(list)
     for key in lemmas:
         known[normal(key[0])].append(key)
-    pairs = FACTS[Pair].objects.at(benchmark)
-    of_two_words = pairs.filter(~Q(word1=F("word2")) | Q(pos__contains="/"))
+    pairs = list(FACTS[Pair].objects.at(benchmark).order_by().values_list("word1", "word2", "pos"))
+    firsts = Counter(map(itemgetter(0, 2), pairs))
+    seconds = Counter([(two, pos) for one, two, pos in pairs if one != two or "/" in pos])
     found: dict[tuple[str, str], int] = defaultdict(int)
-    for side, asked in enumerate((counted(pairs, "word1", "pos"), counted(of_two_words, "word2", "pos"))):
+    for side, asked in enumerate((firsts, seconds)):
         for (word, both), n in asked.items():
             pos = pos_of_each(both)[side]
             for key in [key for key in known[normal(word)] if not pos or key[1] in ("", pos)] or [(word, pos)]:

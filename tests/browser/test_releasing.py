@@ -13,6 +13,7 @@ def test_an_admin_mines_audits_and_releases(site, tab):
     page.get_by_label("Dataset", exact=True).fill("d")
     page.get_by_label("ConceptNet dump").select_option("dump.csv")
     page.get_by_label("WordNet").uncheck()
+    page.get_by_text("More options").click()
     page.get_by_label("Kinds of relation").fill("1")
     page.get_by_role("button", name="Mine").click()
     expect(page.get_by_text("3 of 3 edges")).to_be_visible(timeout=60_000)

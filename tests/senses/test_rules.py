@@ -74,6 +74,17 @@ def test_a_worker_previews_and_applies_the_rules_to_a_large_inventory(load, admi
     assert list(sorted_as()) == ["1"]
 
 
+def test_the_api_hands_the_rules_to_a_worker_if_asked(load, admin):
+    load("d", RUN)
+    api, later = "/api/v1/datasets/d/senses/rules/", {"headers": {"Prefer": "respond-async"}}
+    assert admin.get(f"{api}?wordnet=false", **later).status_code == 202
+    errand = admin.post(api, {"revision": 1, "wordnet": False}, **later).json()
+    jobs.execute(Job.objects.earliest("pk").pk)
+    assert admin.get(f"{api}?wordnet=false", **later).json()["counts"]["thin"] == 1
+    jobs.execute(Job.objects.latest("pk").pk)
+    assert admin.get(f"/api/v1/errands/{errand['id']}/").json()["result"] == {"revision": 2, "rows": 5}
+
+
 def test_a_word_keeps_a_marked_sentence(load, cli, sorted_as):
     load("d", table(("run", "1", "", "Run, run!"), ("run", "1", "", "Run, run, run"), ("run", "2", "", "I [run].")))
     cli("senses", "rules", "d", "--no-wordnet", "--most", 1, "--apply")

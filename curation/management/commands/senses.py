@@ -8,6 +8,8 @@ from curation.senses import boards, saving, worklist
 from curation.senses import proposals as proposed
 from curation.senses import rules as paper
 
+SHOWN = 10
+
 
 def inventory(args: Namespace) -> Revision:
     return Revision.objects.named(args.name, INVENTORY)
@@ -57,7 +59,10 @@ def rules(args: Namespace) -> Result:
     if not found.changes:
         return Result(f"{seen} already keeps to these rules.", found.counts | {"changes": []})
     last = "Nothing was stored. Add --apply to make this a revision."
-    lines = [*map(str, found.changes), paper.summary(found.counts), last]
+    lines = list(map(str, found.changes[:SHOWN]))
+    if len(found.changes) > SHOWN:
+        lines.append(f"and {len(found.changes) - SHOWN:,} more changes, which --json lists")
+    lines += [paper.summary(found.counts), last]
     return Result("\n".join(lines), found.counts | {"changes": [change.as_dict() for change in found.changes]})
 
 
