@@ -6,7 +6,7 @@ import uuid
 
 from benchmarks.data import evalution_tuples
 from benchmarks.everything.bench import Bench
-from benchmarks.everything.senses import undo
+from benchmarks.everything.senses import LATER, cancel_jobs, undo
 from curation.mining.searches import dump_folder
 from curation.models import Revision
 from curation.models.mining import Mining
@@ -66,9 +66,12 @@ def fixes(bench: Bench) -> None:
     number, ids = audited("cycle")
     bench.request("POST", api, {"findings": ids[:1]}, name=f"{api}, an id")
     number, _ = audited("unknown-tag")
-    bench.request("POST", api, {"findings": ["unknown-tag"]}, name=f"{api}, unknown-tag")
-    bench.request("POST", f"{page}accept/", {"revision": number + 1, "only": "repeated-tag"})
-    bench.work()
+    bench.request("POST", f"{page}accept/", {"revision": number, "only": "unknown-tag"}, name=f"{page}accept/, a code")
+    cancel_jobs()
+    bench.request("POST", api, {"findings": ["repeated-tag"]}, name=f"{api}, a code, async", **LATER)
+    cancel_jobs()
+    audited("repeated-tag")
+    bench.request("POST", api, {"findings": ["repeated-tag"]}, name=f"{api}, a code")
     undo(before)
 
 
@@ -79,6 +82,9 @@ def merges(bench: Bench) -> None:
         bench.request("POST", address, {"what": "relata", "old": relatum, "new": "animal"}, name=f"{address}, relata")
         bench.request("POST", address, {"what": "tags", "old": tag, "new": "OBJECT"}, name=f"{address}, tags")
         bench.work()
+    asked = {"what": "tags", "old": "SPACE", "new": "OBJECT"}
+    bench.request("POST", f"/api/v1{page}", asked, name=f"/api/v1{page}, tags, async", **LATER)
+    cancel_jobs()
     bench.command("merge", "evalution", "relata", "horse", "animal")
     undo(before)
 
@@ -91,8 +97,8 @@ def mining(bench: Bench) -> None:
     asked = {"dataset": "mined", "conceptnet": "dump.csv", "exclude": "evalution", "min_kinds": 3}
     bench.request("POST", "/mining/new/", asked)
     bench.request("POST", f"/mining/{Mining.objects.last().pk}/cancel/", name="/mining/ID/cancel/")
-    started = bench.request("POST", "/api/v1/mining/", asked).json()
-    bench.client().post(f"/mining/{started['id']}/cancel/")
+    bench.request("POST", "/api/v1/mining/", asked)
+    cancel_jobs()
     bench.command("mine", "verbs", "--wordnet", "--pos", "verb", "--dry-run")
 
 
@@ -107,5 +113,5 @@ def releases(bench: Bench) -> None:
     bench.request("POST", "/datasets/evalution/release/", {"version": "2.0", "relation": "IsA"})
     bench.request("POST", "/releases/evalution/2.0/cancel/")
     bench.request("POST", "/api/v1/releases/", {"dataset": "simverb", "version": "2.0"})
-    bench.client().post("/releases/simverb/2.0/cancel/")
+    cancel_jobs()
     bench.command("release", "evalution", "1.0", "--out", "evalution-1.0")

@@ -5,13 +5,14 @@ from itertools import islice
 from benchmarks.everything.bench import Bench
 from curation import revisions
 from curation.formats.records import Pair, Sentence
-from curation.models import Revision
+from curation.models import Job, Revision
 from curation.models.proposals import Batch, Proposal
 from curation.reverting import revert
 from curation.revisions import Change
 from curation.senses import boards, marking, proposals
 
 INVENTORIES = ("senses", "long-senses")
+LATER = {"format": "json", "headers": {"Prefer": "respond-async"}}
 UNMARKED = 100  # sentences, at the usual size
 
 
@@ -43,13 +44,13 @@ def measure(bench: Bench) -> None:
     for name in INVENTORIES:
         for section in (work_list, board, unmarked, review, rules):
             section(bench, name, f"/datasets/{name}/senses/")
+    commands(bench, INVENTORIES[-1])
     cleanup(bench, "/datasets/simverb/cleanup/")
 
 
 def work_list(bench: Bench, name: str, page: str) -> None:
     bench.get(page, f"{page}?benchmark=simverb", f"{page}?benchmark=simverb&q=ak&state=ready&page=99999")
     bench.get(f"/api/v1{page}words/?least=3", f"/api/v1{page}words/?benchmark=simverb&least=4&size=1000")
-    bench.command("senses", "todo", name, "--words", "simverb")
 
 
 def board(bench: Bench, name: str, page: str) -> None:
@@ -64,8 +65,6 @@ def board(bench: Bench, name: str, page: str) -> None:
     for card in draft["sentences"][:20]:
         card["sense"] = draft["senses"][-1]["sense"]
     bench.request("PUT", f"{api}board/", draft)
-    bench.command("senses", "show", name, "break")
-    bench.command("senses", "merge", name, "run", "1", "2")
 
 
 def unmarked(bench: Bench, name: str, page: str) -> None:
@@ -81,26 +80,38 @@ def unmarked(bench: Bench, name: str, page: str) -> None:
 def review(bench: Bench, name: str, page: str) -> None:
     api = f"/api/v1{page}proposals/"
     bench.get(f"{page}proposals/", f"{page}proposals/?page=99999", f"{page}proposals/?q=ak&kind=merge", api)
-    bench.command("senses", "proposals", name)
     merges = proposals.search(Revision.objects.named(name), kind=proposals.MERGE)
     for action in ("accept", "dismiss"):
         bench.request("POST", f"{page}proposals/", {action: merges.first().pk}, name=f"{page}proposals/, {action}")
         bench.request("POST", f"{api}{merges.first().pk}/{action}/", name=f"{api}ID/{action}/")
-        bench.command("senses", action, name, merges.first().pk, name=f"senses {action} {name} ID")
 
 
 def rules(bench: Bench, name: str, page: str) -> None:
     page, seen = f"{page}rules/", Revision.objects.named(name)
-    chosen = f"{page}?most=6&least=2&merge=on&wordnet=on&proposed=on"
-    bench.get(page, chosen)
+    chosen, api = f"{page}?most=6&least=2&merge=on&wordnet=on&proposed=on", f"/api/v1{page}"
+    bench.get(page)
+    bench.get(chosen, name=f"{page}, a new preview")
     bench.work()
-    bench.get(f"{chosen}&page=99999", f"{chosen}&q=ak&action=changed")
-    bench.get(f"/api/v1{page}?wordnet=false", f"/api/v1{page}", f"/api/v1{page}?page=2")
+    bench.get(f"{chosen}&page=99999", name=f"{page}, the last page")
+    bench.get(f"{chosen}&q=ak&action=changed", name=f"{page}, a search")
+    bench.request("GET", f"{api}?least=3", name=f"{api}, async", **LATER)
+    bench.request("POST", chosen, {"seen": seen.number}, name=page)
+    bench.request("POST", api, {"revision": seen.number}, name=f"{api}, async", **LATER)
+    cancel_jobs()
+    if name == INVENTORIES[-1]:  # these take seconds, and the longer sentences are the worse case
+        bench.get(api, f"{api}?page=2")
+        bench.request("POST", api, {"revision": seen.number})
+        undo(seen)
+
+
+def commands(bench: Bench, name: str) -> None:
+    bench.command("senses", "todo", name, "--words", "simverb")
+    bench.command("senses", "show", name, "break")
+    bench.command("senses", "merge", name, "run", "1", "2")
     bench.command("senses", "rules", name)
-    bench.request("POST", f"/api/v1{page}", {"revision": seen.number})
-    bench.request("POST", chosen, {"seen": undo(seen).number})
-    bench.work()
-    undo(seen)
+    found = bench.command("senses", "proposals", name)["proposals"]
+    for action, proposal in (("accept", found[0]), ("dismiss", found[-1])):
+        bench.command("senses", action, name, proposal["id"], name=f"senses {action} {name} ID")
 
 
 def cleanup(bench: Bench, page: str) -> None:
@@ -113,9 +124,14 @@ def cleanup(bench: Bench, page: str) -> None:
     bench.get(f"{page}?page=99999", f"{page}?q=ak&action=changed")
     bench.request("POST", f"/api/v1{page}", {})
     bench.command("cleanup", "simverb")
+    bench.request("POST", page, {"revision": seen.number})
+    bench.request("POST", f"/api/v1{page}", {"apply": seen.number}, name=f"/api/v1{page}, apply, async", **LATER)
+    cancel_jobs()
     bench.request("POST", f"/api/v1{page}", {"apply": seen.number}, name=f"/api/v1{page}, apply")
-    bench.request("POST", page, {"revision": undo(seen).number})
-    bench.work()
+
+
+def cancel_jobs() -> None:
+    Job.objects.pending().update(state=Job.State.CANCELLED)
 
 
 def undo(to: Revision) -> Revision:
