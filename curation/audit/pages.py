@@ -20,7 +20,7 @@ def findings(request: Request, name: str) -> HttpResponse:
     revision = chosen_revision(request, name)
     audit = audits.stored_audit(revision, again="again" in request.GET)
     counts = dict(sorted((audit.counts or {}).items(), key=lambda item: CODES.index(item[0])))
-    code = request.GET.get("code", "")
+    code = request.GET.get("code") or (next(iter(counts)) if len(counts) == 1 else "")
     context = {
         "revision": revision,
         "dataset": revision.dataset,
@@ -44,9 +44,9 @@ def accept(request: Request, name: str) -> HttpResponse:
 
 
 class MergeForm(forms.Form):
-    what = forms.ChoiceField(label="Merge two", choices={"tags": "tags", "relata": "relata"})
     old = forms.CharField(label="The one that goes")
     new = forms.CharField(label="The one that stays")
+    what = forms.ChoiceField(label="They are", choices={"tags": "tags", "relata": "relata"})
     message = forms.CharField(label="Reason", required=False)
 
 

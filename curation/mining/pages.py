@@ -41,7 +41,8 @@ def create(request: Request) -> HttpResponseBase:
         earlier = Mining.objects.numbered(int(like))
         initial = {name: getattr(earlier, name) for name in ("dataset", "conceptnet", *Mining.OPTIONS)}
         initial["dry_run"] = False
-    return form_page(request, partial(MiningForm, initial=initial), start, title="Mine tuples", submit="Mine")
+    make = partial(MiningForm, initial=initial)
+    return form_page(request, make, start, "mining/new.html", title="Mine tuples", submit="Mine")
 
 
 @page(Role.RESEARCHER)
