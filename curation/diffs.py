@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
-from django.db.models import Exists, OuterRef, Q
+from django.db.models import Aggregate, Exists, JSONField, OuterRef, Q
 from django.db.models.lookups import IsNull
 
 from curation.database import chunks, containing
@@ -12,6 +12,13 @@ from curation.models import FACTS, Revision
 from curation.revisions import Change, without_returns
 
 Key = TypeVar("Key")
+
+
+class JSONArray(Aggregate):
+    function, output_field = "JSONB_AGG", JSONField()
+
+    def as_sqlite(self, compiler: Any, connection: Any, **extra: Any) -> Any:
+        return self.as_sql(compiler, connection, function="JSON_GROUP_ARRAY")
 
 
 class Listed(Sequence[Change], Generic[Key]):
@@ -57,23 +64,24 @@ class TableDiff:
         gone = rows.filter(retired_in__range=(low + 1, high), added_in__lte=low)
         come = rows.filter(Q(retired_in=None) | Q(retired_in__gt=high), added_in__range=(low + 1, high))
         self.before, self.after = (gone, come) if start <= new.number else (come, gone)
-        before, after = (set(side.values_list("uid", flat=True)) for side in (self.before, self.after))
+        before, after = uids_of(self.before), uids_of(self.after)
         self.uids = {"added": after - before, "changed": before & after, "removed": before - after}
         if high - low > 1:  # one revision cannot undo itself
-            self.uids["changed"] -= self.restored() if self.uids["changed"] else set()
+            self.uids["changed"] -= self.restored(gone, come) if self.uids["changed"] else set()
             returned = self.returned()
             self.uids["added"] -= returned
             self.uids["removed"] -= returned
 
-    def restored(self) -> set[int]:
+    def restored(self, gone: Any, come: Any) -> set[int]:
         """The rows that were edited, and then edited back."""
-        twins = FACTS[self.kind].objects.at(self.old).filter(uid=OuterRef("uid"))
+        # Where one version took the other's place, the two differ.
+        twins = gone.filter(uid=OuterRef("uid"), retired_in__lt=OuterRef("added_in"))
         for name in self.kind._fields:
             same = Q((name, OuterRef(name)))
             if FACTS[self.kind]._meta.get_field(name).null:
                 same |= Q((name, None)) & Q(IsNull(OuterRef(name), True))
             twins = twins.filter(same)
-        return set(self.after.filter(Exists(twins)).values_list("uid", flat=True))
+        return uids_of(come.filter(Exists(twins)))
 
     def returned(self) -> set[int]:
         """The rows that were removed, and their equals that were added under another uid."""
@@ -89,8 +97,10 @@ class TableDiff:
     def search(self, query: str, action: str) -> list[int]:
         uids = self.uids[action] if action in ACTIONS else set().union(*self.uids.values())
         if uids and query.strip():
-            sides = (containing(side, query, key_names(self.kind)) for side in (self.before, self.after))
-            uids = uids & {uid for side in sides for uid in side.values_list("uid", flat=True)}
+            found = uids_of(containing(self.after, query, key_names(self.kind)))
+            if self.uids["removed"]:
+                found |= self.uids["removed"] & uids_of(containing(self.before, query, key_names(self.kind)))
+            uids = uids & found
         return sorted(uids)
 
     def load(self, uids: Sequence[int]) -> list[Change]:
@@ -103,3 +113,8 @@ class TableDiff:
         return {
             uid: row for some in chunks(uids) for uid, row in rows.at(revision).filter(uid__in=some).records().items()
         }
+
+
+def uids_of(rows: Any) -> set[int]:
+    """As one JSON array, which arrives several times faster than a row for each."""
+    return set(rows.aggregate(uids=JSONArray("uid"))["uids"] or ())

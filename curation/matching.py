@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from math import isclose
 from statistics import fmean
 from typing import Any
+
+from django.db.models import Exists, OuterRef
 
 from curation import revisions
 from curation.formats import cells, evalution
@@ -25,7 +27,7 @@ def difference(head: Revision | None, content: Content) -> list[Change]:
             changes += [Change(None, None, row) for row in rows]
         else:
             found = Matching(stored[kind], rows, content.carried[kind]).changes(removable=shown[kind])
-            changes += restore_identities(head, kind, found, stored[kind])
+            changes += restore_identities(head, kind, found)
     if Relatum in stored and Relatum not in content.rows:
         changes += new_relata(changes, {row.word for row in stored[Relatum].values()})
     if "sense" not in content.carried.get(Sense, {"sense"}):  # unsorted sentences need a sense only if they are new
@@ -47,7 +49,8 @@ class Matching:
     def changes(self, removable: list[Any]) -> list[Change]:
         kind = type(self.rows[0]) if self.rows else None
         # Equal rows pair off first, so that removing one of two repeated pairs does not look like an edit of the other.
-        self.pair_off(lambda row: row.key, only_if=lambda old, new: old == new)
+        if has_repeats(self.rows) or has_repeats(self.stored.values()):
+            self.pair_off(lambda row: row.key, only_if=lambda old, new: old == new)
         self.pair_off(lambda row: row.key)
         self.pair_off(lambda row: tuple(map(as_saved, row.key)))
         shown = set(map(id, removable))
@@ -87,8 +90,10 @@ class Matching:
             return old
         silent = ("start", "end") if isinstance(new, Sentence) and not new.is_placed else ()
         row = new._make(
-            b if name in self.carried and name not in silent and not is_resaved(a, b) else a
-            for name, a, b in zip(new._fields, old, new, strict=True)
+            [
+                b if a != b and name in self.carried and name not in silent and not is_resaved(a, b) else a
+                for name, a, b in zip(new._fields, old, new, strict=True)
+            ]
         )
         if isinstance(row, Pair) and "ratings" in self.carried and "score" not in self.carried:
             is_mean = old.score is None or (old.ratings and isclose(old.score, fmean(old.ratings)))
@@ -100,6 +105,10 @@ class Matching:
         if isinstance(row, Tuple) and row.key != old.key and row.sentence == old.sentence:
             return row._replace(sentence="")  # it speaks of the old words
         return row
+
+
+def has_repeats(rows: Collection[Any]) -> bool:
+    return len({row.key for row in rows}) < len(rows)
 
 
 def all_but(word: str) -> Callable[[Any], Hashable]:
@@ -138,15 +147,16 @@ def is_resaved(old: Any, new: Any) -> bool:
     )
 
 
-def restore_identities(head: Revision, kind: type, changes: list[Change], alive: dict[int, Any]) -> list[Change]:
+def restore_identities(head: Revision, kind: type, changes: list[Change]) -> list[Change]:
     """Give a row that comes back the uid that it had, so that its judgments and its place in the order return."""
     if all(change.uid for change in changes):
         return changes
-    retired = FACTS[kind].objects.filter(dataset=head.dataset, retired_in__lte=head.number).order_by("retired_in")
+    rows = FACTS[kind].objects
+    retired = rows.filter(dataset=head.dataset, retired_in__lte=head.number).order_by("retired_in")
+    retired = retired.exclude(Exists(rows.at(head).filter(uid=OuterRef("uid"))))
     free: dict[tuple[str, ...], deque[int]] = defaultdict(deque)
     for uid, row in sorted(retired.records().items()):
-        if uid not in alive:
-            free[row.key].append(uid)
+        free[row.key].append(uid)
     return [c._replace(uid=free[c.after.key].popleft()) if not c.uid and free.get(c.after.key) else c for c in changes]
 
 

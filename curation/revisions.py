@@ -6,7 +6,7 @@ import uuid
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from datetime import timedelta
-from itertools import chain, count
+from itertools import chain, count, islice
 from typing import Any, NamedTuple
 
 from django.db import Error, transaction
@@ -120,19 +120,18 @@ def commit(
     number, writer = dataset.head + 1, uuid.uuid4()
     counts = tally(changes) | {"rows": rows_after(dataset.revision() if dataset.head else None, changes)}
     mine = Dataset.objects.filter(pk=dataset.pk, writer=writer)
-    uids = {kind: free_uids(dataset, kind) for kind in KINDS[dataset.kind]}
     parts = chunks(changes, CHUNK) or [[]]
+    prepared = prepare(dataset, parts)
     try:
-        for done, part in enumerate(chain(in_turns(parts[:-1]), parts[-1:])):
+        for done, tables in enumerate(chain(in_turns(islice(prepared, len(parts) - 1)), prepared)):
             progress(done * CHUNK, len(changes))
-            prepared = list(prepare(dataset, part, uids))
             with transaction.atomic():
                 if not done:
                     claim(dataset, writer)
-                write_chunks(dataset, prepared)
+                write_chunks(dataset, tables)
                 if not mine.update(written_at=timezone.now()):
                     raise Conflict(f"Another change to {dataset} overtook this one, and nothing was stored. Try again.")
-                if part is parts[-1]:
+                if done == len(parts) - 1:
                     described = {"kind": dataset.kind, "language": dataset.language, "credit": dataset.credit}
                     mine.update(head=number, writer=None, **described)
                     operator = "" if author else getpass.getuser()
@@ -155,18 +154,21 @@ def free_uids(dataset: Dataset, kind: type) -> Iterator[int]:
     yield from count((rows.order_by("-uid").values_list("uid", flat=True).first() or 0) + 1)
 
 
-def prepare(dataset: Dataset, changes: Sequence[Change], uids: dict[type, Iterator[int]]) -> Iterator[Chunk]:
-    for kind, free in uids.items():
-        model = FACTS[kind]
+def prepare(dataset: Dataset, parts: Sequence[Sequence[Change]]) -> Iterator[list[Chunk]]:
+    uids = {kind: free_uids(dataset, kind) for kind in KINDS[dataset.kind]}
+    written: dict[int, str] = {}  # by identity, since records share their lists
+
+    def as_json(value: Sequence[Any]) -> str:
+        return written.get(id(value)) or written.setdefault(id(value), json.dumps(value))
+
+    def chunk(kind: type, changes: Sequence[Change]) -> Chunk:
         retired = [uid for uid, before, _ in changes if type(before) is kind and uid]
-        added = {uid or next(free): after for uid, _, after in changes if type(after) is kind}
-        values = model.with_lists(zip(*added.values(), strict=True), as_json) if added else ()
+        added = {uid or next(uids[kind]): after for uid, _, after in changes if type(after) is kind}
+        values = FACTS[kind].with_lists(zip(*added.values(), strict=True), as_json) if added else ()
         rows = [(dataset.pk, uid, dataset.head + 1, *row) for uid, row in zip(added, values, strict=True)]
-        yield Chunk(model, retired, rows)
+        return Chunk(FACTS[kind], retired, rows)
 
-
-def as_json(value: Sequence[Any]) -> str:
-    return json.dumps(value) if value else "[]"
+    return ([chunk(kind, part) for kind in uids] for part in parts)
 
 
 def claim(dataset: Dataset, writer: uuid.UUID) -> None:
@@ -183,8 +185,8 @@ def claim(dataset: Dataset, writer: uuid.UUID) -> None:
     Dataset.objects.filter(pk=dataset.pk).update(writer=writer)
 
 
-def write_chunks(dataset: Dataset, prepared: Sequence[Chunk]) -> None:
-    for model, retired, added in prepared:
+def write_chunks(dataset: Dataset, tables: Sequence[Chunk]) -> None:
+    for model, retired, added in tables:
         if retired:
             model.objects.filter(dataset=dataset, uid__in=retired, retired_in=None).update(retired_in=dataset.head + 1)
         if added:

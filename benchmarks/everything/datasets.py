@@ -63,7 +63,7 @@ def compare(bench: Bench) -> None:
     views = {
         "evalution": ["", "from=1", "from=0", "revision=1", "revision=1&q=an&action=added&page=999999"],
         "long-senses": ["revision=1", "revision=1&q=the"],
-        "rewritten": ["revision=2", "revision=2&q=an&page=999999", "from=1"],
+        "rewritten": ["revision=2", "revision=2&q=an&page=999999", "from=1", "from=3&revision=1"],
     }
     bench.get(*(f"/datasets/{name}/diff/?{view}" for name in views for view in views[name]))
     bench.get("/api/v1/datasets/evalution/diff/?from=1", "/api/v1/datasets/rewritten/diff/?revision=2&page=last")
@@ -113,6 +113,7 @@ def edit(bench: Bench) -> None:
     errand = bench.request("POST", address, {"revision": 1}, name=f"{address}, async", format="json", **LATER).data
     bench.request("DELETE", f"/api/v1/errands/{errand['id']}/", name="/api/v1/errands/ID/")
     bench.request("POST", address, {"revision": 1}, name=f"{address}, waited for")
+    bench.get("/datasets/rewritten/diff/?from=1", name="/datasets/rewritten/diff/?from=1, all changed and changed back")
 
 
 def upload(bench: Bench) -> None:

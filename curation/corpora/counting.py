@@ -55,7 +55,7 @@ def shares(counts: Counter[str]) -> list[list[Any]]:
 def count_words(blocks: Iterable[list[str]], words: Collection[str], language: str, tagged: bool) -> dict[str, Counts]:
     counts, phrases = {word: Counts() for word in words}, Phrases(set(words), language, tagged)
     for block in blocks:
-        for tokens in map(Tokens.of, block):
+        for tokens in map(Tokens.of, phrases.sift(block)):
             for word, start, end in phrases.find(tokens):
                 found, joint = counts[word], " " if tagged or " " in word or "_" in word else ""
                 found.forms[joint.join(tokens.forms[start:end]).replace(" - ", "-")] += 1

@@ -10,6 +10,7 @@ from curation.formats.targets import UNSPACED, part_forms
 
 LETTERS = rf"(?:[^\W_{UNSPACED}]|[\u0300-\u036f\u0900-\u0963\u0966-\u0dff])+"
 TOKEN = re.compile(rf"{LETTERS}(?:['’]t\b)?|\S")
+FEW_FORMS = 100
 
 
 class Tokens(NamedTuple):
@@ -36,6 +37,13 @@ class Phrases:
             for first, *rest in patterns(plain(word).lower(), language, tagged):
                 for key in first:
                     self.starts[key].append((word, tuple(rest)))
+
+    def sift(self, lines: list[str]) -> Iterable[str]:
+        """Pass over the lines that hold none of a few words. With many words, looking takes longer than it saves."""
+        if len(self.starts) > FEW_FORMS:
+            return lines
+        search = re.compile("|".join(re.escape(key.casefold()) for key in self.starts)).search
+        return (line for line in lines if search(line.casefold()))
 
     def find(self, tokens: Tokens) -> Iterator[tuple[str, int, int]]:
         """(word, first token, token after the last). In an expression, a form does as well as a lemma."""

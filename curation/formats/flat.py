@@ -47,6 +47,7 @@ def pieces(kind: type, batches: Iterable[Rows], format: str, is_ascii: bool = Fa
         yield from sheets.pieces(list(columns), (as_cells(t, columns, format) for t in tables), format, is_ascii)
         return
     parquet = ParquetWriter(pipe := Pipe(), columns)
+    yield pipe.take()
     for table in tables:
         parquet.write(table)
         yield pipe.take()

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import Any, ClassVar, Self
 
 from django.db import models
-from django.db.models import Func, Q
+from django.db.models import F, Func, Q
 from django.db.models.functions import Cast, Length
 from django.db.models.lookups import Contains, GreaterThan
 
@@ -44,15 +44,11 @@ class FactQuerySet(models.QuerySet[Any]):
 
     def is_ascii(self) -> bool:
         """Whether all the text is. In a list, SQLite keeps other letters as JSON's escapes."""
-        texts = [field.name for field in self.model._meta.fields if isinstance(field, models.TextField)]
         lists = [Cast(name, models.TextField()) for name in sorted(self.model.list_fields() - {"tallies"})]
-        rows = self.alias(
-            text=Func(*texts, *lists, template="(%(expressions)s)", arg_joiner=" || ", output_field=models.TextField())
-        )
-        is_other = Q(GreaterThan(OctetLength("text"), Length("text")))
-        for field in lists:
-            is_other |= Q(Contains(field, "\\u"))
-        return not rows.filter(is_other).exists()
+        texts = [F(field.name) for field in self.model._meta.fields if isinstance(field, models.TextField)]
+        signs: list[Any] = [GreaterThan(OctetLength(text), Length(text)) for text in (*texts, *lists)]
+        signs += [Contains(text, "\\u") for text in lists]
+        return not self.filter(Q(*signs, _connector=Q.OR)).exists()
 
     def records(self) -> dict[int, Any]:
         """Plain records by uid. Equal lists are parsed once and shared, so none may be changed in place."""
@@ -81,8 +77,12 @@ class Fact(models.Model):
         abstract = True
         indexes = [
             models.Index(fields=["dataset", "uid", *LIFE], name="%(class)s_uid"),
-            models.Index(fields=["added_in", "dataset"], name="%(class)s_added"),
-            models.Index(fields=["retired_in", "dataset"], name="%(class)s_retired", condition=~Q(retired_in=None)),
+            models.Index(fields=["added_in", "dataset", "uid", "retired_in"], name="%(class)s_added"),
+            models.Index(
+                fields=["retired_in", "dataset", "uid", "added_in"],
+                name="%(class)s_retired",
+                condition=~Q(retired_in=None),
+            ),
         ]
 
     @classmethod

@@ -1,3 +1,6 @@
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
 from curation import revisions
 from curation.formats.records import Pair, Relatum, Sense, Sentence, Tuple
 from curation.models import Revision
@@ -60,6 +63,20 @@ def test_a_new_tuple_brings_its_relata_and_is_not_added_twice(load, admin):
     assert rows("t", Tuple)[1] == Tuple("cat", "IsA", "animal", "accepted", votes5=3, tags=[["NATURE", 2, 5]])
     assert [row.word for row in rows("t", Relatum)] == ["dog", "animal", "cat"]
     assert "already has" in admin.post("/api/v1/datasets/t/rows/tuples/", {"values": values}).json()["detail"]
+
+
+def test_no_page_makes_more_queries_for_more_rows_or_a_longer_history(load, admin):
+    def queries(name, size):
+        for revision in range(size):
+            load(name, "".join(f"w{n + revision},IsA,x\n" for n in range(size * size)))
+        found = []
+        for view in ("", "?q=w&relation=IsA", "history/", "diff/?from=1", "rows/tuples/new/"):
+            with CaptureQueriesContext(connection) as captured:
+                assert admin.get(f"/datasets/{name}/{view}").status_code == 200
+            found.append(len(captured))
+        return found
+
+    assert queries("small", 3) == queries("large", 6)
 
 
 def test_upload_search_and_revert_in_pages(admin, write):
