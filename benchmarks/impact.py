@@ -3,8 +3,8 @@
     python -m benchmarks.impact --peer PEER_VENV/bin/python
 
 The real server and worker run in a scratch home. The clock starts before the edit is sent over HTTP, and stops when
-the report has been fetched. The first edit makes the worker load its model, and is shown apart. minicons has no cache,
-so it encodes the whole inventory again; its loading is not timed.
+the report has been fetched. The first edit is shown apart: it comes `--idle` seconds after the server's start, in which
+the worker may load its model. minicons has no cache, so it encodes the whole inventory again; its loading is not timed.
 """
 
 import argparse
@@ -42,6 +42,7 @@ def main() -> None:
     parser.add_argument("--model", default="google-bert/bert-base-uncased")
     parser.add_argument("--layer", type=int, default=5)
     parser.add_argument("--edits", type=int, default=5)
+    parser.add_argument("--idle", type=float, default=15, metavar="SECONDS")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as home, Site(Path(home)) as site:
         site.run("import", *BENCHMARK, "--name", "simverb")
@@ -51,11 +52,12 @@ def main() -> None:
         site.serve()
         client = Client(site.url, site.user("curator", "researcher")["token"])
         rows = client.call("GET", "datasets/wordnet/rows/sentences/?size=1000")["results"]
-        cold, *warm = (
+        time.sleep(given.idle)
+        first, *warm = (
             edit_and_wait(client, follow, row) for row in rows[:: len(rows) // (given.edits + 1)][: given.edits + 1]
         )
     ours = statistics.median(warm)
-    print(f"Lexicurate: median {ours:.2f} s, slowest {max(warm):.2f} s; {cold:.1f} s with the worker starting up")
+    print(f"Lexicurate: median {ours:.2f} s, slowest {max(warm):.2f} s; {first:.2f} s for the first edit")
     if given.peer:
         theirs = time_minicons(given.peer, locate(given.model).folder, "cpu", read_uses(INVENTORY), given.layer)
         print(f"minicons: {theirs:.1f} s. Ours is {theirs / ours:.1f} times sooner")

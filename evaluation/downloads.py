@@ -1,6 +1,6 @@
 """Reports' files as responses, for the pages and the API alike."""
 
-from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpResponse, HttpResponseBase
 
 from curation.pages.base import download
 from evaluation import vector_export
@@ -28,9 +28,7 @@ def report_file(report: Report, name: str, prefix: str, theme: str = "") -> Http
 def run_file(run: Run, name: str, theme: str = "") -> HttpResponseBase:
     if name in ("vectors.txt", "vectors.bin"):
         vectors = vector_export.named_vectors(run, may_encode=False)  # the web process never loads a model
-        headers = {"Content-Disposition": f'attachment; filename="run-{run.pk}-{name}"'}
-        lines = vector_export.word2vec(vectors, binary=name == "vectors.bin")
-        return StreamingHttpResponse(lines, content_type="application/octet-stream", headers=headers)
+        return download({f"run-{run.pk}-{name}": vector_export.word2vec(vectors, binary=name == "vectors.bin")})
     if recipe := run_reports.recipe_file(run).get(name):
         return download({f"run-{run.pk}-{name}": recipe})
     if theme and name == "scatter.svg":

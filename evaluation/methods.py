@@ -72,7 +72,8 @@ def normalise(vectors: np.ndarray, how: str) -> np.ndarray:
     mean, spread = vectors.mean(axis=0), vectors.std(axis=0)
     # A dimension that varies by no more than float32's rounding is left out: dividing would blow up its noise.
     varies = spread > 1e-6 * np.maximum(np.abs(mean), np.median(spread))
-    scaled: np.ndarray = (vectors - mean if how == "z" else vectors)[:, varies] / spread[varies]
+    scaled: np.ndarray = (vectors - mean if how == "z" else vectors).compress(varies, axis=1)
+    scaled /= spread[varies]
     return scaled
 
 

@@ -145,7 +145,7 @@ def lexicon_of(run: Run, pairs: Sequence[Pair]) -> Lexicon:
     """The run's inventory; or else WordNet, for English."""
     if run.senses:
         senses = list(revisions.read(run.senses, Sense).values())
-        sentences = list(revisions.read(run.senses, Sentence).values())
+        sentences = list(revisions.read(run.senses, Sentence).values()) if run.examples else []
     elif is_english(language_of(run)):
         senses, sentences = wordnet_rows(pairs)
         run.remarks.append("No inventory was named, so the senses are WordNet’s.")

@@ -13,6 +13,7 @@ from curation.pages.uploads import uploaded
 from evaluation import comparisons, downloads, imported, runs
 from evaluation.choices import PRESETS
 from evaluation.models import Run
+from evaluation.models.scores import COUNTED
 from evaluation.reports import impact
 
 FILE = {(200, "application/octet-stream"): bytes}
@@ -93,7 +94,10 @@ class Scores(RunEndpoint):
     @extend_schema(responses=ScoreSerializer(many=True))
     def get(self, request: Request, pk: int) -> Response:
         """List a run's pairs with their scores."""
-        return self.many(Run.objects.numbered(pk).per_pair())
+        run = Run.objects.numbered(pk)
+        run.check_finished()
+        places: Any = self.paginate_queryset(run.pair_scores.places(COUNTED))  # only the page's become records
+        return self.get_paginated_response(ScoreSerializer(list(map(run.pair_scores.row, places)), many=True).data)
 
 
 class Compare(RunEndpoint):

@@ -29,9 +29,15 @@ class PairScores(models.Model):
     def of(cls, rows: Sequence[Scored]) -> Self:
         return cls(columns={name: [row[i] for row in rows] for i, name in enumerate(Scored._fields)})
 
+    def places(self, *roles: str) -> list[int]:
+        return [index for index, role in enumerate(self.columns["role"]) if role in roles]
+
     def having(self, *roles: str) -> dict[str, list[Any]]:
         wanted = [role in roles for role in self.columns["role"]]
         return {name: list(compress(self.columns[name], wanted)) for name in Scored._fields}
+
+    def row(self, place: int) -> Scored:
+        return Scored(*(self.columns[name][place] for name in Scored._fields))
 
 
 class ScoreTable(models.Model):

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from curation.errors import UserError
 from curation.formats import cells
@@ -90,14 +91,19 @@ class Frames:
         ]
 
     def fill(self, frame: str, **values: str) -> str:
-        text, *rest = SLOT.split(frame)
-        for slot, after in zip(rest[::2], rest[1::2], strict=True):
-            value = values[slot.removesuffix("ing")].replace("_", " ")
-            if is_english(self.language):
-                value = inflect(Word(value, "verb"), "VBG") if slot.endswith("ing") else value
-                text = agree(text, value)
-            text += value + after
-        return text
+        return filled(frame, self.language, **values)
+
+
+@lru_cache(maxsize=2**16)  # a word is in many pairs
+def filled(frame: str, language: str, **values: str) -> str:
+    text, *rest = SLOT.split(frame)
+    for slot, after in zip(rest[::2], rest[1::2], strict=True):
+        value = values[slot.removesuffix("ing")].replace("_", " ")
+        if is_english(language):
+            value = inflect(Word(value, "verb"), "VBG") if slot.endswith("ing") else value
+            text = agree(text, value)
+        text += value + after
+    return text
 
 
 def shared_by(one: Word, other: Word, table: Table) -> list[str]:

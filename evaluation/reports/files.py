@@ -1,6 +1,7 @@
 """A report as files: one HTML page, each chart as SVG, PNG and PDF, and each table as CSV and LaTeX."""
 
 import base64
+from functools import cache
 from pathlib import Path
 
 from django.conf import settings
@@ -52,9 +53,8 @@ def picture(chart: Chart, format: str, theme: str = "") -> bytes:
 
 
 def latex(table: Table) -> bytes:
-    header, *rows = (
-        " & ".join(text.translate(LATEX) for text in row) + r" \\" for row in (table.columns, *table.texts())
-    )
+    escaped = cache(lambda text: text.translate(LATEX))  # cells repeat
+    header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in (table.columns, *table.texts()))
     alignment = "".join("r" if is_number else "l" for is_number in table.numeric)
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
     return "\n".join([r"% Needs \usepackage{booktabs}", *lines, r"\end{tabular}", ""]).encode()

@@ -21,11 +21,13 @@ class Gaps:
     """
 
     def __init__(self, run: Run, split: str | None, query: str) -> None:
-        self.columns = columns = run.pair_scores.having(COUNTED, FITTED)
-        self.splits = sorted(set(columns["split"]) - {""})
+        self.scores, columns = run.pair_scores, run.pair_scores.columns
+        listed = self.scores.places(COUNTED, FITTED)
+        self.splits = sorted({columns["split"][i] for i in listed} - {""})
         # Curators who mend the pairs that a model gets wrong must not be led to mend the test set.
         self.split = "dev" if split is None and "dev" in self.splits else split or ""
-        shown = np.array([self.split in ("", own) for own in columns["split"]])
+        shown = np.zeros(len(columns["split"]), bool)
+        shown[[i for i in listed if self.split in ("", columns["split"][i])]] = True
         gold, model = np.array(columns["gold"], float), np.array(columns["score"], float)
         scored = shown & np.isfinite(model)
         self.points = np.full(len(gold), np.nan)
@@ -42,5 +44,5 @@ class Gaps:
         return list(map(self.gap, self.order[page]))
 
     def gap(self, index: int) -> Gap:
-        pair = Scored(*(column[index] for column in self.columns.values()))
+        pair = self.scores.row(index)
         return Gap(pair, "" if pair.score is None else f"{self.points[index]:+z.0f}".replace("-", "−"))

@@ -13,6 +13,7 @@ from curation.filters import rho, signed
 
 # A cell is text, a number, None, or a list of [text, address] links.
 Cell = Any
+NUMBER = (int, float, type(None))
 
 
 @dataclass
@@ -59,7 +60,7 @@ class Table:
 
     @property
     def numeric(self) -> list[bool]:
-        return [all(isinstance(row[i], int | float | None) for row in self.rows) for i in range(len(self.columns))]
+        return [all(isinstance(row[i], NUMBER) for row in self.rows) for i in range(len(self.columns))]
 
 
 @dataclass

@@ -31,8 +31,13 @@ THEMES = {
 }
 MARKERS = "os^Dvp"
 MANY = 5000  # points, above which they are drawn as one image
-PRINT_DPI, SCREEN_DPI = 200, 120
-UNDATED: dict[str, dict[str, None]] = {"svg": {"Date": None}, "pdf": {"CreationDate": None}, "png": {}}
+PRINT_DPI, SCREEN_DPI = 200, 110
+# With no date, the same chart is the same file.
+SAVING: dict[str, Any] = {
+    "svg": {"metadata": {"Date": None}},
+    "pdf": {"metadata": {"CreationDate": None}},
+    "png": {"pil_kwargs": {"compress_level": 2}},
+}
 drawing = threading.Lock()  # rc_context is global
 
 
@@ -55,7 +60,7 @@ def draw(chart: Chart, format: str, theme: str = "") -> bytes:
         ConstrainedLayoutEngine().execute(figure)
         figure.set_layout_engine(None)
         dpi = SCREEN_DPI if theme else PRINT_DPI
-        figure.savefig(out, format=format, transparent=bool(theme), dpi=dpi, metadata=UNDATED[format])
+        figure.savefig(out, format=format, transparent=bool(theme), dpi=dpi, **SAVING[format])
     return out.getvalue()
 
 

@@ -6,10 +6,13 @@ from typing import Any
 from django.db import transaction
 
 from curation import jobs
+from curation.database import insert_rows
 from curation.models import Revision, User
 from curation.models.proposals import Batch, Proposal, ProposalQuerySet
 from curation.validation import check
 from evaluation import scorers
+
+STORED = ("kind", "subject", "uid", "value", "score", "state")
 
 
 def plan(*, revision: Revision, task: str, model: str, layer: int | None, **options: Any) -> Batch:
@@ -34,11 +37,11 @@ def earlier(batch: Batch) -> ProposalQuerySet:
 
 
 @transaction.atomic
-def store(*, batch: Batch, found: Sequence[Proposal], subject: str | None = None) -> list[Proposal]:
+def store(*, batch: Batch, found: Sequence[Proposal], subject: str | None = None) -> ProposalQuerySet:
     """Replace the task's open proposals: all of them, or those about one subject."""
     batch.save()
     replaced = earlier(batch).open()
     (replaced if subject is None else replaced.filter(subject=subject)).delete()
-    for proposal in found:
-        proposal.batch = batch
-    return Proposal.objects.bulk_create(found, batch_size=1000)
+    rows = ([batch.pk, *(getattr(proposal, name) for name in STORED)] for proposal in found)
+    insert_rows(Proposal, ["batch", *STORED], rows)
+    return Proposal.objects.filter(batch=batch).prefetch_related("batch").order_by("pk")

@@ -9,7 +9,7 @@ from curation.formats.inflections import is_english
 from curation.formats.records import ACCEPTED, BENCHMARK, REJECTED, RELATION_SET, Pair, Tuple
 from curation.jobs import Progress
 from curation.models import Revision
-from curation.models.proposals import Batch, Proposal
+from curation.models.proposals import Batch, Proposal, ProposalQuerySet
 from curation.wordnet import load_wordnet
 from evaluation import scoring
 from evaluation.choices import INFERENCE_MODEL
@@ -42,7 +42,7 @@ def perform_job(batch_id: int, progress: Progress) -> None:
     perform(Batch.objects.numbered(batch_id), progress)
 
 
-def perform(batch: Batch, progress: Progress) -> list[Proposal]:
+def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     """Replace the dataset's open proposals, and return the new ones, likeliest first."""
     from evaluation import cache  # the hub client is slow to import, and pages do not need it
 

@@ -10,7 +10,7 @@ from curation.errors import UserError
 from curation.formats.records import Sentence
 from curation.jobs import Progress
 from curation.models import Revision
-from curation.models.proposals import Batch, Proposal
+from curation.models.proposals import Batch, Proposal, ProposalQuerySet
 from curation.senses import boards, proposals
 from curation.senses.boards import UNSORTED, Board
 from curation.senses.proposals import card_key
@@ -34,7 +34,7 @@ def perform_job(batch_id: int, progress: Progress) -> None:
     perform(Batch.objects.numbered(batch_id), progress)
 
 
-def perform(batch: Batch, progress: Progress) -> list[Proposal]:
+def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     from evaluation import cache  # the hub client is slow to import, and pages do not need it
 
     checkpoint = cache.locate(batch.model)

@@ -4,6 +4,7 @@ import pytest
 
 from curation import jobs
 from evaluation.models import Run
+from evaluation.statistics import bootstrap
 from tests.conftest import SMALL_MODEL
 
 PAIRS = "word1,word2,score,pos\nrun,walk,6,V\nrun,eat,1,V\neat,drink,5,V\nwalk,drink,0,V\nrun,zzz,3,V\ncat,dog,4,N\n"
@@ -87,7 +88,8 @@ def test_glove_matches_gensim(cli, real_data):
     assert (run["scored"], round(run["spearman"], 4)) == (836, -0.0199)
 
 
-def test_the_reference_table(cli, real_data):
+def test_the_reference_table(cli, real_data, monkeypatch):
+    monkeypatch.setattr(bootstrap, "RESAMPLES", 50)  # the table has no intervals
     cli("import", real_data / "similarity/SimVerb-3500.txt", "--name", "b")
     cli("import", real_data / "senses/wordnet-simverb-verbs.tsv", "--name", "s")
     lines = (real_data / "reference-bert-base-uncased-layer5.tsv").read_text().splitlines()
