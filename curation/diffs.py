@@ -43,7 +43,7 @@ class Diff:
     def __init__(self, old: Revision | None, new: Revision) -> None:
         self.old, self.new = old, new
         self.tables = {kind: TableDiff(kind, old, new) for kind in KINDS[new.dataset.kind]}
-        self.tally = {name: sum(len(table.uids[name]) for table in self.tables.values()) for name in ACTIONS}
+        self.tally = {name: sum(table.tally[name] for table in self.tables.values()) for name in ACTIONS}
 
     def changes(self, query: str = "", action: str = "") -> Listed[tuple[type, int]]:
         """Those with that action, and with every word of the query."""
@@ -71,6 +71,7 @@ class TableDiff:
             returned = self.returned()
             self.uids["added"] -= returned
             self.uids["removed"] -= returned
+        self.tally = {name: len(uids) for name, uids in self.uids.items()}
 
     def restored(self, gone: Any, come: Any) -> set[int]:
         """The rows that were edited, and then edited back."""

@@ -33,7 +33,8 @@ def ready(export: Export) -> dict[str, Iterable[bytes]] | None:
 
 
 def queue(export: Export, author: User) -> Errand:
-    pending = next((errand for errand in earlier(export) if errand.job and errand.job.is_pending), None)
+    own = (errand for errand in earlier(export) if errand.author_id == author.pk)
+    pending = next((errand for errand in own if errand.job and errand.job.is_pending), None)
     options = {"revision": str(export.revision), "format": export.format}
     return pending or errands.start(f"Exporting {export.revision}", write, options, author)
 

@@ -15,8 +15,8 @@ from curation.database import chunks, in_turns
 from curation.diffs import Listed
 from curation.errands import Outcome
 from curation.errors import Conflict, NotFound, UserError
-from curation.formats.reading import FIELDS, open_table
-from curation.formats.records import ACTIONS, TABLE_NAMES
+from curation.formats.reading import FIELDS, open_table, top_of
+from curation.formats.records import ACTIONS, TABLE_NAMES, Top
 from curation.formats.sources import TABLE, sort_out
 from curation.formats.streams import Progress, Stream, silent
 from curation.importing import Imported, Plan, plan_sources
@@ -26,7 +26,6 @@ from curation.revisions import QUICK_CHANGES, Change
 from curation.uploads import QUICK, is_within, outcome_of
 
 BLOCK = 200  # changes
-SHOWN_ROWS, SHOWN_COLUMNS = 6, 60
 RECORDS: dict[str, Any] = {name: kind for kind, name in TABLE_NAMES.items()}
 
 
@@ -69,40 +68,44 @@ def is_quick(draft: Errand, head: Revision | None) -> bool:
 def prepare(pk: int, progress: Progress) -> None:
     if not (reading := Reading.objects.filter(pk=pk).first()):  # its draft was discarded
         return
-    findings: dict[str, Any] = {}
-    columns: dict[str, int] = {}
+    options = reading.options
     with errands.files_of(reading.draft) as streams:
         try:
-            plan = plan_sources(sources=streams, progress=progress, **reading.options)
+            plan = plan_sources(sources=streams, progress=progress, **options)
         except UserError as error:
-            findings["error"] = str(error)
-        else:
-            keep(reading, plan.changes)
-            reading.seen, columns = plan.dataset.head, plan.columns
-            findings["result"] = plan.result(stored=False)._asdict()
-            findings["dataset"] = {name: getattr(plan.dataset, name) for name in ("kind", "language", "credit")}
-            findings["source"] = plan.source
-        with suppress(UserError):  # then that is the error already
-            findings["table"] = first_table(streams, reading.options, columns)
-    Reading.objects.filter(pk=pk).update(findings=findings, seen=reading.seen)
+            findings: dict[str, Any] = {
+                "error": str(error),
+                "table": describe(first_table(streams, options), options, {}),
+            }
+            Reading.objects.filter(pk=pk).update(findings=findings)
+            return
+    keep(reading, plan.changes)
+    findings = {
+        "result": plan.result(stored=False)._asdict(),
+        "dataset": {name: getattr(plan.dataset, name) for name in ("kind", "language", "credit")},
+        "source": plan.source,
+        "table": describe(plan.top, options, plan.columns),
+    }
+    Reading.objects.filter(pk=pk).update(findings=findings, seen=plan.dataset.head)
 
 
-def first_table(streams: list[Stream], options: dict[str, Any], found: dict[str, int]) -> dict[str, Any] | None:
-    """Its top, with the field that each column was read as."""
-    format, chosen = options.get("format", ""), options["columns"]
-    if not (tables := sort_out(streams, format, options.get("encoding", ""), may_be_corpus=False).get(TABLE)):
+def first_table(streams: list[Stream], options: dict[str, Any]) -> Top | None:
+    """Of files that were refused. If even this much cannot be read, that was the cause."""
+    format = options.get("format", "")
+    with suppress(UserError):
+        if tables := sort_out(streams, format, options.get("encoding", ""), may_be_corpus=False).get(TABLE):
+            return top_of(*open_table(tables[0].whole(options.get("sheet", "")), format, options["columns"]))
+    return None
+
+
+def describe(top: Top | None, options: dict[str, Any], found: dict[str, int]) -> dict[str, Any] | None:
+    """With the field that each column was read as, and the column that was found or chosen for each field."""
+    if not top:
         return None
-    table, format = open_table(tables[0].whole(options.get("sheet", "")), format, chosen)
-    fields, width = {column: name for name, column in found.items()}, min(table.width, SHOWN_COLUMNS)
-    titles = [*table.header, *[""] * width][:width]
-    return {
-        "name": table.name,
-        "format": format,
-        "columns": [(str(i + 1), title, fields.get(i, "")) for i, title in enumerate(titles)],
-        "rows": [[*row, *[""] * width][:width] for row in table.rows[:SHOWN_ROWS]],
-        "fields": [
-            (name, found.get(name, -1) + 1, chosen.get(name, "")) for name in dict.fromkeys(FIELDS[format].values())
-        ],
+    fields, names = {column: name for name, column in found.items()}, dict.fromkeys(FIELDS[top.format].values())
+    return top._asdict() | {
+        "columns": [(str(i + 1), title, fields.get(i, "")) for i, title in enumerate(top.header)],
+        "fields": [(name, found.get(name, -1) + 1, options["columns"].get(name, "")) for name in names],
     }
 
 
@@ -175,9 +178,10 @@ def planned(reading: Reading) -> Plan:
     return Plan(dataset, head, changes, findings["source"], message, result.left_out, result.code_pages)
 
 
+@transaction.atomic
 def discard(*, author: User, pk: int) -> None:
-    with transaction.atomic():
-        draft = draft_of(author, pk)
-        for reading in draft.readings.exclude(job=None).select_related("job"):
-            jobs.cancel(reading.job)  # type: ignore[arg-type]
-        draft.delete()
+    draft = draft_of(author, pk)
+    for reading in draft.readings.all():
+        if reading.job:
+            jobs.cancel(reading.job)
+    draft.delete()

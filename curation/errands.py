@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
@@ -37,10 +38,18 @@ class Outcome(NamedTuple):
 Action = Callable[[Errand, Progress], Outcome]
 
 
-def numbered(pk: int) -> Errand:
-    if errand := Errand.objects.select_related("job").filter(pk=pk, job__isnull=False).first():
+def numbered(pk: int, user: User) -> Errand:
+    """It is for its author and for admins, since it may be work that a researcher has no say in."""
+    errand = Errand.objects.select_related("job").filter(pk=pk, job__isnull=False).first()
+    if errand and (errand.author_id == user.pk or user.is_admin):
         return errand
-    raise NotFound(f"There is no errand {pk}.")
+    raise NotFound(f"You have no errand {pk}.")
+
+
+def unfinished(author: User) -> list[Errand]:
+    """Those under way, and drafts."""
+    waiting = Q(job=None, created_at__gt=timezone.now() - KEPT) | Q(job__in=Job.objects.pending())
+    return list(Errand.objects.filter(waiting, author=author).order_by("-pk")[:5])
 
 
 def path_of(action: Action) -> str:

@@ -12,7 +12,7 @@ from curation.filters import tally
 from curation.formats.code_pages import describe_guesses
 from curation.formats.dictionaries import Inventory, Wanted
 from curation.formats.reading import check_format, read_all
-from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Pair, Sentence
+from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Pair, Sentence, Top
 from curation.formats.sources import CORPUS, Given, sort_out
 from curation.formats.streams import Progress, code_pages_of, names_of, silent
 from curation.matching import difference
@@ -60,7 +60,8 @@ class Plan:
     message: str
     left_out: Mapping[str, int] = field(default_factory=dict)
     code_pages: Mapping[str, str] = field(default_factory=dict)
-    columns: dict[str, int] = field(default_factory=dict)  # as in `Content`
+    columns: dict[str, int] = field(default_factory=dict)  # these two as in `Content`
+    top: Top | None = None
 
     def result(self, stored: bool) -> Imported:
         head, changes = self.head, self.changes
@@ -175,7 +176,7 @@ def plan_content(
     dataset.language, dataset.credit = language or dataset.language, credit or dataset.credit
     check(dataset, unique=False)
     head = dataset.revision() if dataset.head else None
-    return Plan(dataset, head, difference(head, content), source, message, columns=content.columns)
+    return Plan(dataset, head, difference(head, content), source, message, columns=content.columns, top=content.top)
 
 
 def unplaced_after(head: Revision | None, changes: Sequence[Change]) -> int:

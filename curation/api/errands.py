@@ -38,10 +38,10 @@ class ErrandEndpoint(Endpoint):
 class OneErrand(ErrandEndpoint):
     def get(self, request: Request, pk: int) -> Response:
         """Follow slow work, such as a large import or a pass over a corpus."""
-        return self.one(errands.numbered(pk))
+        return self.one(errands.numbered(pk, self.user))
 
     @extend_schema(responses={200: ErrandSerializer})
     def delete(self, request: Request, pk: int) -> Response:
         """Cancel it, unless it has ended."""
-        errands.cancel(errands.numbered(pk))
-        return self.one(errands.numbered(pk))
+        errands.cancel(errands.numbered(pk, self.user))
+        return self.one(errands.numbered(pk, self.user))

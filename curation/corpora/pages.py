@@ -12,10 +12,10 @@ from curation import shared_files
 from curation.corpora import errands, products
 from curation.corpora.storage import read_blocks, remove_corpus
 from curation.database import containing
+from curation.errands import unfinished
 from curation.formats.records import RELATION_SET
-from curation.models import Job, Role
+from curation.models import Role
 from curation.models.corpora import Corpus
-from curation.models.errands import Errand
 from curation.pages.base import Request, form_page, page, paged
 from curation.pages.uploads import SeveralFiles, code_page_field, dataset_choices, import_and_show
 
@@ -58,7 +58,7 @@ def corpora(request: Request) -> HttpResponse:
     context: dict[str, Any] = {
         "page": paged(request, found),
         "filters": {"kind": ["tagged", "untagged"]},
-        "pending": Errand.objects.filter(job__state__in=[Job.State.QUEUED, Job.State.RUNNING]).order_by("pk")[:20],
+        "unfinished": unfinished(request.user),
     }
     return render(request, "curation/corpora/list.html", context)
 

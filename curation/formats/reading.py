@@ -10,7 +10,7 @@ from curation.formats import benchmarks, cells, evalution, relations, senses
 from curation.formats.dictionaries import Inventory
 from curation.formats.packing import check_size
 from curation.formats.princeton import WordNet
-from curation.formats.records import Content, Pair, Relatum, Sense
+from curation.formats.records import Content, Pair, Relatum, Sense, Top
 from curation.formats.sources import ALIASES, CORPUS_FORMATS, DICTIONARIES, TABLE, Given, open_path, read_dictionaries
 from curation.formats.streams import Progress, Stream, names_of, silent
 from curation.formats.tables import Source, Table, read_table
@@ -29,6 +29,7 @@ FORMATS = {**{name: name for name in READERS}, "simverb": "benchmark", "simlex":
 FORMAT_NAMES = (*READERS, *DICTIONARIES, *CORPUS_FORMATS)
 # A header names one of these fields, and one more. Alone, "left" and "right" might be a tuple's words.
 ANCHORS = {"benchmark": {"word1", "word2"}, "tuples": {"relation"}, "senses": {"lemma", "sentence"}}
+TOP_ROWS, TOP_COLUMNS = 6, 60
 SPLIT = re.compile(r"(?<![a-z])(train|dev|val|test)(?![a-z])")
 
 
@@ -121,7 +122,15 @@ def open_table(source: Source, format: str, chosen: Mapping[str, str]) -> tuple[
 def read_content(table: Table, format: str, chosen: Mapping[str, str], **finding: str) -> Content:
     if unknown := chosen.keys() - set(FIELDS[format].values()):
         raise UserError(f"The {format} format has no column “{min(unknown)}” to choose.")
-    return senses.read(table, chosen, **finding) if format == "senses" else READERS[format](table, chosen)
+    content = senses.read(table, chosen, **finding) if format == "senses" else READERS[format](table, chosen)
+    content.top = top_of(table, format)
+    return content
+
+
+def top_of(table: Table, format: str) -> Top:
+    width = min(table.width, TOP_COLUMNS)
+    header, *rows = ([*row, *[""] * width][:width] for row in (table.header, *table.rows[:TOP_ROWS]))
+    return Top(table.name, format, header, rows)
 
 
 def named(format: str, names: set[str]) -> set[str]:

@@ -140,6 +140,15 @@ KINDS: dict[str, tuple[type, ...]] = {
 TABLE_NAMES = {Tuple: "tuples", Relatum: "relata", Pair: "pairs", Sentence: "sentences", Sense: "senses"}
 
 
+class Top(NamedTuple):
+    """The start of a table, for its owner to check how it was read."""
+
+    name: str
+    format: str
+    header: list[str]
+    rows: list[list[str]]
+
+
 @dataclass
 class Content:
     """What some files hold, and what they are silent about, which an import must therefore leave alone."""
@@ -151,6 +160,7 @@ class Content:
     view: Callable[[Rows], Rows] = field(default=lambda rows: rows)
     columns: dict[str, int] = field(default_factory=dict)  # where each field was read from
     language: str = ""  # where the format tells
+    top: Top | None = None  # of the first table
 
 
 def key_names(kind: Any) -> tuple[str, ...]:

@@ -6,10 +6,10 @@ from typing import Any
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from curation import downloads, editing, exporting, reverting, revisions
+from curation import downloads, editing, errands, exporting, reverting, revisions
 from curation.database import containing
 from curation.diffs import Diff
-from curation.formats.records import Sense, Sentence
+from curation.formats.records import TABLE_NAMES, Sense, Sentence
 from curation.models import FACTS, Dataset, Revision, Role
 from curation.pages.base import Request, download, page, paged
 from curation.pages.errands import show
@@ -25,9 +25,8 @@ def datasets(request: Request) -> HttpResponse:
     heads = Revision.objects.heads().filter(dataset__name__icontains=request.GET.get("q", "").strip())
     if kind := request.GET.get("kind"):
         heads = heads.filter(dataset__kind=kind)
-    return render(
-        request, "curation/datasets.html", {"page": paged(request, heads), "filters": {"kind": Dataset.KINDS}}
-    )
+    context = {"page": paged(request, heads), "filters": {"kind": Dataset.KINDS}}
+    return render(request, "curation/datasets.html", context | {"unfinished": errands.unfinished(request.user)})
 
 
 @page(Role.RESEARCHER)
@@ -68,24 +67,19 @@ def diff(request: Request, name: str) -> HttpResponse:
     new = chosen_revision(request, name)
     old = new.base(request.GET.get("from", ""))
     found = Diff(old, new)
-    context = {"dataset": new.dataset, "old": old, "new": new, **listing_context(request, found.tally, found.changes)}
+    context = {"dataset": new.dataset, "old": old, "new": new, **changes_context(request, found.tally, found.changes)}
+    context["tallies"] = {
+        TABLE_NAMES[kind]: table.tally for kind, table in found.tables.items() if any(table.tally.values())
+    }
     return render(request, "curation/diff.html", context)
 
 
-def listing_context(
+def changes_context(
     request: Request, tally: dict[str, int], search: Callable[[str, str], Sequence[revisions.Change]]
 ) -> dict[str, Any]:
     """For parts/changes.html. `search` takes a query and an action."""
     shown = search(request.GET.get("q", ""), request.GET.get("action", ""))
     return {"tally": tally, "filters": {"action": list(tally)}, "page": paged(request, shown)}
-
-
-def changes_context(request: Request, changes: list[revisions.Change]) -> dict[str, Any]:
-    def search(query: str, action: str) -> list[revisions.Change]:
-        query = query.strip().casefold()
-        return [c for c in changes if action in ("", c.action) and (not query or query in c.subject.casefold())]
-
-    return listing_context(request, revisions.tally(changes), search)
 
 
 @page(Role.RESEARCHER, "POST")

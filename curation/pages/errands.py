@@ -18,7 +18,7 @@ def show(request: HttpRequest, outcome: Outcome) -> HttpResponse:
 
 @page(Role.RESEARCHER, "GET POST")
 def errand(request: Request, pk: int) -> HttpResponse:
-    found = errands.numbered(pk)
+    found = errands.numbered(pk, request.user)
     if request.method == "POST":
         errands.cancel(found)
         return redirect(found)

@@ -1,6 +1,5 @@
 """An upload as it was read: its columns, which the user can correct, and the changes that it would make."""
 
-import re
 from typing import Any
 
 from django.contrib import messages
@@ -14,10 +13,8 @@ from curation.formats.records import ACTIONS
 from curation.importing import Imported
 from curation.models import Role
 from curation.pages.base import Request, page
-from curation.pages.datasets import listing_context
-from curation.pages.uploads import show_import
-
-OPTION_HINT = re.compile(r"(Choose|Name)[^.]* with --.*")
+from curation.pages.datasets import changes_context
+from curation.pages.uploads import for_page, show_import
 
 
 def corrections(request: Request) -> dict[str, Any]:
@@ -46,10 +43,10 @@ def preview(request: Request, pk: int) -> HttpResponse:
         return render(request, "curation/reading.html", context | {"job": found.job})
     if "result" not in findings:
         error = findings.get("error") or (found.job and found.job.error) or "The reading was cancelled."
-        context |= findings | {"error": OPTION_HINT.sub("Choose it below.", error)}
+        context |= findings | {"error": for_page(error)}
         return render(request, "curation/preview.html", context, status=400)
     tally = {action: findings["result"][action] for action in ACTIONS}
-    context |= findings | listing_context(request, tally, lambda *search: drafts.changes_of(found, *search))
+    context |= findings | changes_context(request, tally, lambda *search: drafts.changes_of(found, *search))
     kept = [name for name in request.GET if name not in ("q", "action", "page")]
     context |= {"result": Imported(**findings["result"]), "has_changes": any(tally.values()), "kept": kept}
     return render(request, "curation/preview.html", context)

@@ -86,14 +86,16 @@ def edit(request: Request, name: str, table: str, uid: int | None = None) -> Htt
     kind = editing.table_kind(dataset, table)
     seen = dataset.revision(request.POST.get("seen"))
     row = None if uid is None else editing.read_row(seen, kind, uid)
+    back = f"{dataset.get_absolute_url()}?{request.GET.get('back') or urlencode({'table': table})}"
 
     def save(form: RowForm) -> HttpResponse:
         texts = None if "remove" in request.POST else form.texts(kind, row)
         message = form.cleaned_data["message"]
         made = editing.edit_row(seen=seen, kind=kind, uid=uid, texts=texts, author=request.user, message=message)
         messages.success(request, f"Saved as revision {made.number}: {made.message}")
-        back = request.GET.get("back") or urlencode({"table": table})
-        return redirect(f"{dataset.get_absolute_url()}?{back}")
+        return redirect(back)
 
     make = partial(RowForm, kind, row, initial={"seen": seen.number})
-    return form_page(request, make, save, "curation/edit.html", dataset=dataset, row=row, noun=kind.__name__.lower())
+    return form_page(
+        request, make, save, "curation/edit.html", dataset=dataset, row=row, back=back, noun=kind.__name__.lower()
+    )

@@ -1,5 +1,6 @@
 """Importing from the browser."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
@@ -14,6 +15,7 @@ from django.shortcuts import redirect, render
 
 from curation import catalogue, uploads
 from curation.corpora.storage import ImportedCorpus
+from curation.errors import UserError
 from curation.formats.code_pages import CODE_PAGES
 from curation.formats.inflections import UNIVERSAL
 from curation.formats.packing import Source, check_size
@@ -47,7 +49,15 @@ def streamed(files: Iterable[Any]) -> list[Stream]:
 
 def import_and_show(request: Request, **options: Any) -> HttpResponse:
     streams = streamed(options.pop("sources"))
-    return show_import(request, uploads.from_page(streams=streams, author=request.user, **options))
+    try:
+        return show_import(request, uploads.from_page(streams=streams, author=request.user, **options))
+    except UserError as error:
+        raise type(error)(for_page(str(error))) from None
+
+
+def for_page(error: str) -> str:
+    """A reader names the command's option that settles a doubt. A page has a field for it."""
+    return re.sub(r" with --(column|sheet|encoding).*", " below.", error)
 
 
 def show_import(request: Request, result: Imported | ImportedCorpus | Errand) -> HttpResponse:

@@ -60,7 +60,7 @@ def test_a_doubtful_code_page_is_asked_for(cli, write, word, encoding):
 def test_the_preview_and_the_api_take_a_code_page(admin, write):
     path = write(pairs("mąka sun").encode("cp1250"))
     address = upload(admin, path)
-    assert "Choose it below" in admin.get(address).text
+    assert "Choose a code page below." in admin.get(address).text
     admin.submit(f"{address}?encoding=cp1250", {"seen": 0})
     admin.submit("/api/v1/datasets/", {"name": "c", "files": [path.open("rb")], "encoding": "cp1250"})
     assert rows("b")[1] == rows("c")[1] == Pair("mąka", "tree", 0)

@@ -80,12 +80,13 @@ def test_an_empty_upload_is_explained_and_can_be_discarded(admin, write):
     assert not Errand.objects.exists()
 
 
-def test_the_api_imports_and_reverts_by_a_worker_if_that_is_preferred(admin, write, load):
+def test_the_api_imports_and_reverts_by_a_worker_if_that_is_preferred(admin, write, load, person):
     load("b", "a,b,1\n")
     later = {"headers": {"Prefer": "respond-async"}}
     errand = admin.submit("/api/v1/datasets/", {"name": "b", "files": [write("c,d,2\n").open("rb")]}, **later).data
     assert after_work(admin, f"/api/v1/errands/{errand['id']}/").data["result"]["revision"] == 2
     errand = admin.post("/api/v1/datasets/b/revert/", {"revision": 1}, **later).data
+    assert person("rita", "researcher").delete(f"/api/v1/errands/{errand['id']}/").status_code == 404
     assert after_work(admin, f"/api/v1/errands/{errand['id']}/").data["result"]["revision"] == 3
     assert rows("b") == rows("b@1")
 
