@@ -81,7 +81,11 @@ class Bench:
         how = how or {"format": "json" if is_api else "multipart"}
 
         def ask() -> Any:
-            response = client.get(address) if method == "GET" else getattr(client, method.lower())(address, body, **how)
+            response = (
+                client.get(address, headers=how.get("headers"))
+                if method == "GET"
+                else getattr(client, method.lower())(address, body, **how)
+            )
             content = response.getvalue()  # all of a streamed one too
             if response.status_code >= 400:
                 raise RuntimeError(f"{method} {address}: {response.status_code} {content[:300]!r}")
