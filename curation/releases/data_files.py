@@ -5,12 +5,11 @@ from operator import itemgetter
 from typing import Any
 
 from curation.formats import evalution, flat, rdf, splits, word_pairs
-from curation.formats.records import KINDS, TABLE_NAMES, Pair, Relatum, Sense, Sentence, Tuple
+from curation.formats.records import KINDS, TABLE_NAMES, Pair, Sense, Sentence, Tuple
 from curation.models.releases import Release
 from curation.releases.selection import Batch
 from curation.releases.storage import Folder
 
-LAYOUT: dict[type, Any] = {Tuple: evalution.tuple_cells, Relatum: evalution.relatum_cells}
 # The columns of a split's TSV file. Its Parquet file has them all.
 BRIEF: dict[type, tuple[str, ...]] = {
     Tuple: ("relatum1", "relation", "relatum2"),
@@ -44,7 +43,7 @@ class DataFiles:
         }
         files = {syntax: folder.open(f"lexicon.{syntax}") for syntax in ("ttl", "jsonld")}
         self.graph = rdf.Graph(files, dataset.name, dataset.language, about)
-        for kind in LAYOUT if self.main is Tuple else ():
+        for kind in evalution.FILES if self.main is Tuple else ():
             folder.open(evalution.FILES[kind])
 
     def add(self, batch: Batch) -> None:
@@ -55,8 +54,8 @@ class DataFiles:
             columns = self.tables[name] = flat.header(kind)
             for format in ("csv", "jsonl", "parquet"):
                 self.write(f"{name}.{format}", columns, values)
-            if kind in LAYOUT:
-                self.folder.put(evalution.FILES[kind], "".join(map(evalution.join, map(LAYOUT[kind], rows[kind]))))
+            if kind in evalution.FILES:
+                self.folder.open(evalution.FILES[kind]).write(evalution.lines(kind, rows[kind]))
             if kind is self.main:
                 self.split(columns, values)
         if Pair in rows:

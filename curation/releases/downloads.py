@@ -1,13 +1,11 @@
 """A release's files as a streamed response: one of them, or all as a ZIP archive."""
 
-import io
-import zipfile
 from collections.abc import Iterator
-from typing import Any
 
 from django.http import StreamingHttpResponse
 from django.utils.http import content_disposition_header
 
+from curation.formats import packing
 from curation.models.releases import Release
 from curation.releases import storage
 
@@ -22,29 +20,7 @@ def stream(release: Release, path: str) -> StreamingHttpResponse:
     return StreamingHttpResponse(storage.read(release, path), content_type="application/octet-stream", headers=headers)
 
 
-class Pipe(io.RawIOBase):
-    """Cannot seek, so `zipfile` never goes back to what has been taken from it."""
-
-    def __init__(self) -> None:
-        self.held = bytearray()
-
-    def write(self, data: Any) -> int:
-        self.held += data
-        return len(data)
-
-    def take(self) -> bytes:
-        data, self.held = bytes(self.held), bytearray()
-        return data
-
-
 def zipped(release: Release) -> Iterator[bytes]:
-    pipe = Pipe()
-    with zipfile.ZipFile(pipe, "w") as archive:
-        for file in release.files:
-            entry = zipfile.ZipInfo(f"{release.dataset.name}-{release.version}/{file['path']}")
-            entry.compress_type, entry.file_size, entry.external_attr = zipfile.ZIP_DEFLATED, file["size"], 0o644 << 16
-            with archive.open(entry, "w") as member:
-                for data in storage.read(release, file["path"]):
-                    member.write(data)
-                    yield pipe.take()
-    yield pipe.take()
+    files = {f"{release.dataset.name}-{release.version}/{file['path']}": file for file in release.files}
+    pieces = {name: storage.read(release, file["path"]) for name, file in files.items()}
+    return packing.zipped(pieces, {name: file["size"] for name, file in files.items()})

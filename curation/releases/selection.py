@@ -21,7 +21,7 @@ from curation.formats.records import (
     held_tags,
 )
 from curation.model_options import listed
-from curation.models import FACTS, Revision
+from curation.models import FACTS
 from curation.models.releases import Release
 from curation.summaries import counts
 
@@ -36,13 +36,6 @@ FILTERS = {
 
 def squashed(text: str, separator: str = ",") -> set[str]:
     return set(map(cells.squash, listed(text, separator)))
-
-
-def in_batches(revision: Revision, kind: type) -> Iterator[dict[int, Any]]:
-    last = 0
-    while rows := FACTS[kind].objects.at(revision).filter(uid__gt=last)[:BATCH].records():
-        last = max(rows)
-        yield rows
 
 
 def check_filters(release: Release) -> None:
@@ -79,7 +72,7 @@ class Selection:
         by_word = {r.word: r for r in revisions.read(self.revision, Relatum).values()} if self.asks_relata else {}
         used: set[str] = set()
         dropped: set[str] = set()
-        for rows in in_batches(self.revision, Tuple):
+        for rows in FACTS[Tuple].objects.at(self.revision).batches(BATCH):
             kept = {}
             for uid, row in rows.items():
                 if is_rated and row.status != ACCEPTED:
@@ -92,7 +85,7 @@ class Selection:
             self.read += len(rows)
             yield {Tuple: kept}
         keeps_unused = not self.release.filters
-        for rows in in_batches(self.revision, Relatum):
+        for rows in FACTS[Relatum].objects.at(self.revision).batches(BATCH):
             self.read += len(rows)
             yield {
                 Relatum: {u: r for u, r in rows.items() if r.word in used or (keeps_unused and r.word not in dropped)}

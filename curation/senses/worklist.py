@@ -2,10 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from operator import itemgetter
 from typing import Any, NamedTuple
 
-from django.db.models import Count
+from django.db.models import Aggregate, F, Q, TextField, Value
 
 from curation.formats.cells import normal
 from curation.formats.records import Pair, Sense, Sentence, pos_of_each
@@ -27,19 +26,35 @@ class Word(NamedTuple):
     unmarked: int
 
 
+class Joined(Aggregate):
+    """A group's words with tabs between them, which no word holds. Splitting them is far quicker than fetching rows."""
+
+    function, output_field = "STRING_AGG", TextField()
+
+    def __init__(self, field: str, **options: Any) -> None:
+        super().__init__(field, Value("\t"), **options)
+
+    def as_sqlite(self, compiler: Any, connection: Any, **context: Any) -> Any:
+        return self.as_sql(compiler, connection, function="GROUP_CONCAT", **context)
+
+
 def words(inventory: Revision, benchmark: Revision | None, least: int = LEAST_SENTENCES) -> list[Word]:
     """The most pressing first: by state, and then by the number of pairs that depend on the word."""
-    sentences = FACTS[Sentence].objects.at(inventory)
-    marked, senses = sentences.filter(end__gt=0), counted(FACTS[Sense].objects.at(inventory), "lemma", "pos")
-    placed, unmarked = counted(marked, "lemma", "pos"), counted(sentences.filter(end=0), "lemma", "pos")
-    large = marked.order_by().values_list("lemma", "pos", "sense").annotate(n=Count("*")).filter(n__gte=least)
-    full = Counter(row[:2] for row in large) if least > 0 else senses
+    sentences = FACTS[Sentence].objects.at(inventory).order_by()
+    senses, unmarked = by_lemma(FACTS[Sense].objects.at(inventory)), by_lemma(sentences.filter(end=0))
+    marked = by_lemma(sentences.filter(end__gt=0))
     found = []
     for key, pairs in (uses(benchmark, senses) if benchmark else dict.fromkeys(senses, 0)).items():
-        own, waiting = senses.get(key, 0), unmarked.get(key, 0)
-        thin = own - full.get(key, 0)
-        found.append(Word(*key, state_of(own, thin, waiting), pairs, own, placed.get(key, 0), thin, waiting))
+        own, placed, waiting = senses.get(key, []), marked.get(key, []), len(unmarked.get(key, []))
+        thin = len([name for name in own if placed.count(name) < least])
+        found.append(Word(*key, state_of(len(own), thin, waiting), pairs, len(own), len(placed), thin, waiting))
     return sorted(found, key=lambda word: (STATES.index(word.state), -word.pairs, word.lemma, word.pos))
+
+
+def by_lemma(rows: Any) -> dict[tuple[str, str], list[str]]:
+    """The name of each row's sense."""
+    grouped = rows.order_by().values_list("lemma", "pos").annotate(names=Joined("sense"))
+    return {(lemma, pos): names.split("\t") for lemma, pos, names in grouped}
 
 
 def state_of(senses: int, thin: int, unmarked: int) -> str:
@@ -52,22 +67,20 @@ def state_of(senses: int, thin: int, unmarked: int) -> str:
     return TOO_MANY if senses > MOST_SENSES else READY
 
 
-def counted(rows: Any, *fields: str) -> dict[Any, int]:
-    return {row[:-1]: row[-1] for row in rows.order_by().values_list(*fields).annotate(n=Count("*"))}
-
-
 def uses(benchmark: Revision, lemmas: Iterable[tuple[str, str]]) -> dict[tuple[str, str], int]:
     """Pairs for each lemma. As in a run, the part of speech must match only where both sides give one."""
     known = defaultdict(list)
     for key in lemmas:
         known[normal(key[0])].append(key)
-    pairs = list(FACTS[Pair].objects.at(benchmark).order_by().values_list("word1", "word2", "pos"))
-    firsts = Counter(map(itemgetter(0, 2), pairs))
-    seconds = Counter([(two, pos) for one, two, pos in pairs if one != two or "/" in pos])
+    of_two_words = ~Q(word1=F("word2")) | Q(pos__contains="/")
+    by_pos = FACTS[Pair].objects.at(benchmark).order_by().values_list("pos")
+    asked: dict[str, Counter[str]] = defaultdict(Counter)
+    for both, *sides in by_pos.annotate(first=Joined("word1"), second=Joined("word2", filter=of_two_words)):
+        for pos, side in zip(pos_of_each(both), sides, strict=True):
+            asked[pos].update(side.split("\t") if side else ())
     found: dict[tuple[str, str], int] = defaultdict(int)
-    for side, asked in enumerate((firsts, seconds)):
-        for (word, both), n in asked.items():
-            pos = pos_of_each(both)[side]
+    for pos, counts in asked.items():
+        for word, n in counts.items():
             for key in [key for key in known[normal(word)] if not pos or key[1] in ("", pos)] or [(word, pos)]:
                 found[key] += n
     return found

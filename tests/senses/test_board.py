@@ -100,12 +100,13 @@ def test_the_work_list_puts_missing_words_first(load, cli, admin):
         RUN
         + table(("sit", "1", "", "No target."), ("go", "1", "", "I [go]."), ("go", "1", "", "[Go]!")).split("\n", 1)[1],
     )
-    load("b", "word1,word2,score\nrun,fly,1\nfly,swim,2\nsit,go,3\n")
+    load("b", "word1,word2,score\nrun,fly,1\nfly,swim,2\nsit,go,3\ngo,go,4\n")
     found = cli("senses", "todo", "d", "--words", "b", "--all")["words"]
     assert [(word["lemma"], word["state"]) for word in found] == [
         *(("fly", "no senses"), ("swim", "no senses"), ("sit", "unmarked sentences")),
         *(("run", "too few sentences"), ("go", "ready")),
     ]
+    assert [(word["pairs"], word["sentences"], word["thin"]) for word in found[2:]] == [(1, 0, 1), (1, 5, 1), (2, 2, 0)]
     assert admin.get(f"{API}/words/?benchmark=b&state=no senses").json()["count"] == 2
     assert "2 with no senses" in admin.get("/datasets/d/senses/?benchmark=b").text
 
