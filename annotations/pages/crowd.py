@@ -60,7 +60,11 @@ def join(request: HttpRequest, secret: str) -> HttpResponse:
         raise
     participant = membership.check_participant(request.GET.get("PROLIFIC_PID", "")) if invitation.is_prolific else ""
     if request.method != "POST":
-        return render(request, "annotations/join.html", {"invitation": invitation, "campaign": invitation.campaign})
+        campaign = invitation.campaign
+        is_back = request.user.is_authenticated and campaign.members.filter(user=request.user).exists()
+        return render(
+            request, "annotations/join.html", {"invitation": invitation, "campaign": campaign, "is_back": is_back}
+        )
     Limit(1000, "joins", address).spend()
     user = membership.join(
         secret=secret, user=request.user if request.user.is_authenticated else None, participant=participant

@@ -19,6 +19,10 @@ const sorter = $("groups") && new Sorter();
 let state = null; // the server's last word: the next item, and where this person stands
 let past = null; // the earlier judgment on show, when they have gone back
 let stepsBack = 0;
+let answeredAt = -Infinity;
+
+// The next item is on show before the second half of a double tap lands, and nobody has read it by then.
+const isBounce = (event) => event.detail > 0 && (event.timeStamp - answeredAt < 300 || (event.detail > 1 && event.pointerType !== "touch"));
 
 function show() {
   const offer = past ?? state.next;
@@ -34,9 +38,10 @@ function show() {
 }
 
 function notice() {
-  if (past) return `An earlier item, which you ${past.outcome === "answered" ? "answered" : "passed over"}. Answer again to correct it.`;
+  if (past) return past.outcome === "answered" ? "You can change this answer." : "You passed over this one.";
   const [right, asked] = state.quiz_scores?.at(-1) ?? [];
-  if (!asked || state.done) return "";
+  if (state.done) return "";
+  if (!asked) return state.next && !document.referrer.includes("/join/") ? "New here? Read the guidelines." : "";
   const sequel = { quiz: "Read the guidelines again: you have one more attempt.", working: "You passed, and the task begins." };
   return `You got ${right} of ${asked} right in the quiz. ${sequel[state.status] ?? ""}`;
 }
@@ -47,6 +52,7 @@ function showItem({ item, value, comment }) {
     const parts = Array.isArray(content) ? content : [[content, false]];
     slot.replaceChildren(...parts.map(([text, bold]) => (bold ? Object.assign(document.createElement("b"), { textContent: text }) : text)));
   }
+  scrollTo(0, 0);
   sorter?.start(item.sentences, value);
   const chosen = [value ?? []].flat().map(String);
   for (const button of choices) button.ariaPressed = chosen.includes(button.dataset.value);
@@ -79,7 +85,12 @@ function advance(reply) {
 }
 
 const resume = () => step(async () => advance(await outbox.flush().then(() => outbox.call("POST", `${campaign}/resume/`))));
-const answer = (body) => step(async () => advance(await outbox.send((past ?? state.next).lease, { ...body, comment: $("comment").value })));
+
+function answer(event, body) {
+  if (isBounce(event)) return;
+  answeredAt = event.timeStamp;
+  step(async () => advance(await outbox.send((past ?? state.next).lease, { ...body, comment: $("comment").value })));
+}
 
 const move = (by) =>
   step(async () => {
@@ -93,18 +104,18 @@ const move = (by) =>
 for (const button of choices) {
   button.onclick = (event) => {
     if (takesSeveral) button.ariaPressed = button.ariaPressed !== "true";
-    else if (event.detail < 2 || event.pointerType === "touch") answer({ value: button.dataset.value }); // not on a double click
+    else answer(event, { value: button.dataset.value });
     if (event.detail) button.blur(); // so that Enter then saves, and does not press it again
   };
 }
-$("done")?.addEventListener("click", () => {
-  if (sorter) return sorter.isDone ? answer({ value: sorter.groups }) : say("Place every sentence first.");
+$("done")?.addEventListener("click", (event) => {
+  if (sorter) return sorter.isDone ? answer(event, { value: sorter.groups }) : say("Place every sentence first.");
   const value = choices.filter((button) => button.ariaPressed === "true").map((button) => button.dataset.value);
-  if (value.length) answer({ value });
+  if (value.length) answer(event, { value });
   else say("Choose at least one tag.");
 });
-$("skip").onclick = () => answer({ outcome: "skipped" });
-$("unknown").onclick = () => answer({ outcome: "unknown" });
+$("skip").onclick = (event) => answer(event, { outcome: "skipped" });
+$("unknown").onclick = (event) => answer(event, { outcome: "unknown" });
 $("back").onclick = () => move(1);
 $("forward").onclick = () => move(-1);
 $("help").onclick = () => $("guidelines").showModal();

@@ -1,5 +1,6 @@
 // Keep #progress current by fetching this page again, and reload once the page no longer has one.
-async function poll() {
+// It asks less often as the wait goes on.
+async function poll(wait) {
   try {
     const response = await fetch(location.href);
     const page = new DOMParser().parseFromString(await response.text(), "text/html");
@@ -10,6 +11,6 @@ async function poll() {
   } catch {
     // The server may be restarting. The job outlives it.
   }
-  setTimeout(poll, 400);
+  setTimeout(poll, wait, Math.min(1.1 * wait, 2000));
 }
-setTimeout(poll, 200);
+setTimeout(poll, 200, 300);

@@ -78,6 +78,19 @@ def test_a_dropped_connection_loses_no_answer_and_saves_none_twice(desk):
     assert [label for _, label, _ in stored()] == [1, 2]
 
 
+def test_a_double_tap_answers_one_item(desk):
+    page, stored = desk("relation-rating", screen=PHONE)
+    page.evaluate("""async () => {
+        const tap = () => new PointerEvent("click", { detail: 1, pointerType: "touch" });
+        const [first, second, button] = [tap(), tap(), document.querySelector("[data-value='4']")];
+        button.dispatchEvent(first);
+        while (document.getElementById("desk").ariaBusy === "true") await new Promise(requestAnimationFrame);
+        button.dispatchEvent(second);
+    }""")
+    press(page, "2")
+    assert [value for _, value, _ in stored()] == [2, 4]
+
+
 def test_several_tags_by_keyboard(desk):
     page, stored = desk("category-tags")
     page.keyboard.type("1w22")
