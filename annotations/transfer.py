@@ -8,6 +8,8 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from django.db import transaction
+from django.db.models import TextField
+from django.db.models.functions import Cast
 
 from annotations import slots
 from annotations.answers import VALUE_TEXT
@@ -125,17 +127,23 @@ def members_for(campaign: Campaign, workers: list[str]) -> dict[str, int]:
     return members | {member.outside_id: member.pk for member in Member.objects.bulk_create(newcomers)}
 
 
-def export_judgments(campaign: Campaign, format: str, everything: bool = False) -> dict[str, bytes]:
+def export_judgments(campaign: Campaign, format: str, everything: bool = False) -> dict[str, Iterator[bytes]]:
     """The answers that count; with `everything`, also skips, quiz answers and the rest, with comments."""
     if format not in sheets.FORMATS:
         raise UserError(f"Judgments are exported as {', '.join(sheets.FORMATS)}.")
     extra = ["outcome", "counts", "role", "comment"] if everything else []
     header = ["item", "worker", "label", *campaign.rules.fields, "seconds", *extra]
+    is_ascii = format != "csv" or not has_other_letters(campaign, everything)
     return {
-        f"{campaign}-judgments.{format}": sheets.write_table(
-            header, (row for rows in exported_rows(campaign, everything) for row in rows), format
-        )
+        f"{campaign}-judgments.{format}": sheets.pieces(header, exported_rows(campaign, everything), format, is_ascii)
     }
+
+
+def has_other_letters(campaign: Campaign, in_comments: bool) -> bool:
+    """Than ASCII's, which a CSV file must announce before its first row. SQLite keeps those of JSON as escapes."""
+    words = campaign.items.alias(text=Cast("words", TextField())).filter(text__regex=r"\\u|[^ -~]")
+    comments = Judgment.objects.commented().filter(item__campaign=campaign, comment__regex=r"[^\t-~]")
+    return words.exists() or (in_comments and comments.exists())
 
 
 def exported_rows(campaign: Campaign, everything: bool) -> Iterator[list[list[Any]]]:

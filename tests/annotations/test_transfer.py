@@ -1,4 +1,6 @@
+import codecs
 import csv
+import io
 import re
 
 import pytest
@@ -49,6 +51,16 @@ def test_an_export_has_pseudonyms_and_reads_back(start, cli, raters, tmp_path):
     assert cli("campaign", "import", "c", path)["added"] == 0
     cli("campaign", "create", "copy", "--dataset", "d", "--task", "relation-rating")
     assert cli("campaign", "import", "copy", path)["added"] == 6
+
+
+@pytest.mark.parametrize(("word", "comment", "marked"), [("dog", "a\nb", False), ("Maß", "", True), ("dog", "é", True)])
+def test_a_csv_export_tells_excel_when_it_is_not_ascii(start, raters, admin, word, comment, marked):
+    start(f"{word},IsA,thing\n")
+    (ann,) = raters(1)
+    ann.send(ann.next(), 4, comment=comment)
+    data = admin.get("/campaigns/c/judgments/?format=csv&all").getvalue()
+    (row,) = csv.DictReader(io.StringIO(data.decode("utf-8-sig")))
+    assert (data.startswith(codecs.BOM_UTF8), row["relatum1"], row["comment"]) == (marked, word, comment)
 
 
 @pytest.mark.parametrize(

@@ -101,7 +101,7 @@ def import_(args: Namespace) -> Result:
 
 def export(args: Namespace) -> Result:
     """Write the judgments to a file, under pseudonyms"""
-    (path,) = exporting.save(
+    (path,) = exporting.save_pieces(
         transfer.export_judgments(Campaign.objects.named(args.name), args.format, args.all), args.out
     )
     return Result(f"Wrote {path}.", {"file": str(path)})
