@@ -37,12 +37,12 @@ settings.load_profile("seeded")
 
 
 def pytest_collection_modifyitems(config, items):
-    """Team mode leaves out the tests that no database can affect."""
+    """Team mode leaves out the tests that no database can affect. A browser adds no query to the test client's."""
 
     def stores(item):
-        return {"db", "transactional_db", "site", "servers"} & set(item.fixturenames) or item.get_closest_marker(
-            "django_db"
-        )
+        fixtures = set(item.fixturenames)
+        uses_database = {"db", "transactional_db", "site", "servers"} & fixtures or item.get_closest_marker("django_db")
+        return uses_database and "browser" not in fixtures
 
     if site_settings.TEAM_SERVERS:
         items[:] = [item for item in items if stores(item) and item.name not in ONLY_COMPUTE]
@@ -124,12 +124,28 @@ def admin(person):
     return person("ada", "admin")
 
 
-@pytest.fixture
-def site(tmp_path):
-    """The real program, in processes and a home of its own."""
+@pytest.fixture(scope="session")
+def blank(tmp_path_factory):
+    """A site with nothing in it. Copying its database is quicker than migrating another."""
     team = site_settings.TEAM_SERVERS
-    with Site(tmp_path / "home", **team.environment() if team else {}) as site:
+    blank = Site(tmp_path_factory.mktemp("blank"), **team.environment() if team else {})
+    blank.run("list")
+    return blank
+
+
+@pytest.fixture
+def site(tmp_path, blank):
+    """The real program, in processes and a home of its own."""
+    team, home = site_settings.TEAM_SERVERS, shutil.copytree(blank.home, tmp_path / "home")
+    with Site(home, **team.environment(blank.env["DATABASE_URL"]) if team else {}) as site:
         yield site
+
+
+@pytest.fixture
+def embedded():
+    """For a test that PostgreSQL and Redis could not affect. `servers` is for one that needs them."""
+    if site_settings.TEAM_SERVERS:
+        pytest.skip("`make test` runs this.")
 
 
 @pytest.fixture

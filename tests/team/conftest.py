@@ -9,13 +9,6 @@ from tests.evaluation.conftest import VERBS, toy  # noqa: F401 (a fixture)
 
 
 @pytest.fixture
-def embedded():
-    """For a test that PostgreSQL and Redis could not affect. `servers` is for one that needs them."""
-    if site_settings.TEAM_SERVERS:
-        pytest.skip("`make test` runs this.")
-
-
-@pytest.fixture
 def home(settings, tmp_path):
     settings.HOME = tmp_path / "own-home"
     (settings.HOME / "vectors").mkdir(parents=True)
