@@ -1,11 +1,13 @@
 """The web server, with workers beside it."""
 
 import sys
+import threading
 from argparse import ArgumentParser
 from typing import Any
 
 import waitress
 from django.conf import settings
+from django.core.wsgi import get_wsgi_application
 
 from curation import people
 from curation.command import DEFAULT_PORT
@@ -13,7 +15,7 @@ from curation.errors import UserError
 from curation.formats.packing import MAX_BYTES
 from curation.models import Role, User
 from curation.models.jobs import Queue
-from lexicurate import workers
+from lexicurate import warming, workers
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -40,11 +42,10 @@ def behind_proxy() -> dict[str, Any]:
 
 
 def serve(host: str, port: int, with_worker: bool, with_link: bool = False) -> None:
-    from lexicurate.wsgi import application  # which loads the whole site
-
+    warming.load_site()
     try:
         server = waitress.create_server(
-            application,
+            get_wsgi_application(),
             host=host,
             port=port,
             threads=8,
@@ -66,4 +67,5 @@ def serve(host: str, port: int, with_worker: bool, with_link: bool = False) -> N
         if with_link or not admin.has_usable_password():
             print(f"One-time sign-in link for {admin}: {people.sign_in_link(admin, site)}")
         sys.stdout.flush()
+        threading.Thread(target=warming.load_charts, daemon=True).start()
         server.run()

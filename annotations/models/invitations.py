@@ -1,7 +1,6 @@
 import secrets
 
 from django.db import models
-from django.urls import reverse
 
 from annotations.models.campaigns import Campaign, between
 
@@ -21,6 +20,6 @@ class Invitation(models.Model):
 
     @property
     def path(self) -> str:
-        """Prolific fills in the placeholders."""
+        """Prolific fills in the placeholders. Asking the URL resolver would make a command load every page."""
         query = "?PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
-        return reverse("join", args=[self.secret]) + query * self.is_prolific
+        return f"/join/{self.secret}/{query if self.is_prolific else ''}"

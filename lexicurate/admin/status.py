@@ -6,6 +6,7 @@ from typing import Any
 from django.apps import apps
 from django.conf import settings
 from django.db.models import Case, Count, Q, QuerySet, When
+from django.utils.functional import lazy
 
 from curation.errors import NotFound
 from curation.models import Job, Worker
@@ -31,6 +32,8 @@ def problems() -> list[str]:
 
 
 def broker_answers() -> bool:
+    if settings.CELERY_BROKER_URL.startswith("sqla+sqlite"):  # a file in the home
+        return True
     from kombu import Connection  # slow to import
     from kombu.exceptions import OperationalError
 
@@ -65,7 +68,10 @@ def numbered(number: int) -> Job:
 
 
 def subjects(jobs: Sequence[Job]) -> dict[int, tuple[str, str]]:
-    """Each job's title, and the address of what it makes. Whatever is made by a job points to it."""
+    """Each job's title, and the address of what it makes. Whatever is made by a job points to it.
+
+    An address waits until it is shown, since the command shows none, and finding one loads every page.
+    """
     found = {
         job.pk: (f"helping job {job.parent_id}" if job.parent_id else job.function.split(".")[-2], "") for job in jobs
     }
@@ -74,7 +80,7 @@ def subjects(jobs: Sequence[Job]) -> dict[int, tuple[str, str]]:
             bulky = [field.name for field in model._meta.fields if field.get_internal_type() == "JSONField"]
             owners: Any = model._default_manager.filter(job__in=list(found)).select_related().defer(*bulky)
             for owner in owners:
-                found[owner.job_id] = (str(owner), owner.get_absolute_url())
+                found[owner.job_id] = (str(owner), lazy(owner.get_absolute_url, str)())
     return found
 
 

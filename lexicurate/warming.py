@@ -1,0 +1,18 @@
+"""Loading at a server's start what its first requests would otherwise wait for."""
+
+import gc
+from importlib import import_module
+
+from django.shortcuts import resolve_url
+from django.template.loader import get_template
+
+
+def load_site() -> None:
+    resolve_url("home")
+    get_template("base.html")
+    import_module("curation.tasks").app.amqp.flush_routes()
+    gc.freeze()  # all of this stays, so no collection need go through it
+
+
+def load_charts() -> None:
+    import_module("evaluation.reports.plots").prepare()
