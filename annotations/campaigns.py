@@ -170,13 +170,18 @@ def check_settings(campaign: Campaign) -> None:
             raise UserError(f"The template for {relation} needs both X and Y.")
 
 
+def adjust(campaign: Campaign, **settings: Any) -> None:
+    """Set and check, but do not store."""
+    for name, value in settings.items():
+        setattr(campaign, name, value)
+    check_settings(campaign)
+
+
 @transaction.atomic
 def change(*, campaign: Campaign, **settings: Any) -> Campaign:
     campaign = campaign.locked()
     quota, had_templates = campaign.judgments, set(campaign.templates)
-    for name, value in settings.items():
-        setattr(campaign, name, value)
-    check_settings(campaign)
+    adjust(campaign, **settings)
     for relation in had_templates - set(campaign.templates):
         if campaign.items.filter(sentence="", words__1=relation).exists():
             check_has_sentence(campaign, relation, "")

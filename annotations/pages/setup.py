@@ -10,16 +10,23 @@ from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 
 from annotations import campaigns, checks, errands
-from annotations.models import Campaign, task_choices
+from annotations.models import Campaign
 from annotations.pages.base import carry_out
+from annotations.tasks import TASKS
 from curation.errors import UserError
-from curation.formats.records import BENCHMARK, INVENTORY, Tuple
+from curation.formats.records import Tuple
 from curation.formats.tables import Source
 from curation.models import Dataset, Role
 from curation.pages.base import Request, form_page, page, paged, posted_id
 from curation.pages.uploads import uploaded
 
-USUAL_TASKS = {BENCHMARK: "antonyms", INVENTORY: "sense-partition"}
+
+def by_kind(choices: list[tuple[str, str, str]]) -> dict[str, dict[str, str]]:
+    """Group (kind of dataset, value, label), so that it shows which task goes with which dataset."""
+    groups = {
+        name.capitalize(): {v: label for k, v, label in choices if k == kind} for kind, name in Dataset.KINDS.items()
+    }
+    return {name: group for name, group in groups.items() if group}
 
 
 class Templates(forms.CharField):
@@ -38,9 +45,9 @@ class Templates(forms.CharField):
 
 
 class NewCampaignForm(forms.Form):
-    name = forms.CharField()
+    name = forms.CharField(help_text="Annotators see it. It has no spaces.")
     dataset = forms.ChoiceField()
-    task = forms.ChoiceField(choices=task_choices)
+    task = forms.ChoiceField(choices=by_kind([(task.dataset_kind(), name, task.title) for name, task in TASKS.items()]))
     judgments = forms.IntegerField(
         required=False, help_text="People for each item. Empty for 5; 3 for senses; 2 for categories."
     )
@@ -49,13 +56,16 @@ class NewCampaignForm(forms.Form):
     is_open = forms.BooleanField(required=False, label="Any annotator may join", help_text="Otherwise, by invitation.")
     only_new = forms.BooleanField(required=False, label="Only rows that have not been judged or asked about")
 
+    folded = ("scale", "templates", "only_new")
+
     def __init__(self, *data: Any, **options: Any) -> None:
         super().__init__(*data, **options)
         kinds = dict(Dataset.objects.visible().order_by("name").values_list("name", "kind"))
-        self.fields["dataset"].choices = [(name, name) for name in kinds]  # type: ignore[attr-defined]
+        self.fields["dataset"].choices = by_kind([(kind, name, name) for name, kind in kinds.items()])  # type: ignore[attr-defined]
         self.fields["templates"].help_text += " EVALution’s nine, and those of your last campaign, are there already."
-        if task := USUAL_TASKS.get(kinds.get(self.initial.get("dataset", ""), "")):
-            self.initial = {"task": task, **self.initial}
+        dataset = self.initial.get("dataset") or next(iter(kinds), "")
+        task = next((name for name, task in TASKS.items() if task.dataset_kind() == kinds.get(dataset)), "")
+        self.initial = {"dataset": dataset, "task": task, **self.initial}
 
 
 @page(Role.ADMIN, "GET POST")
@@ -68,10 +78,17 @@ def create(request: Request) -> HttpResponseBase:
         return carry_out(request, errands.create, is_long, only_new=only_new, **given)
 
     make = partial(NewCampaignForm, initial=request.GET.dict())
-    return form_page(request, make, save, title="New campaign", submit="Create the campaign")
+    return form_page(request, make, save, "annotations/new.html", title="New campaign", submit="Create the campaign")
 
 
 class SettingsForm(forms.Form):
+    SECTIONS = {
+        "The work": ("judgments", "cap", "lease_minutes", "is_open", "is_closed"),
+        "What annotators read": ("question", "guidelines", "templates", "label"),
+        "Quality": ("consensus", "pass_mark", "gold_every"),
+        "Prolific": ("completion_code", "screen_out_code"),
+    }
+
     def __init__(self, campaign: Campaign, *data: Any) -> None:
         super().__init__(*data)
         self.initial = {name: getattr(campaign, name) for name in Campaign.SETTINGS}
@@ -89,6 +106,12 @@ class SettingsForm(forms.Form):
                 required=False, initial=choice.label, label=f"Wording of {choice.value}"
             )
 
+    def sections(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [
+            (title, [field for name in names for field in self if field.name.startswith(name)])
+            for title, names in self.SECTIONS.items()
+        ]
+
 
 @page(Role.ADMIN, "GET POST")
 def settings(request: Request, name: str) -> HttpResponseBase:
@@ -97,6 +120,7 @@ def settings(request: Request, name: str) -> HttpResponseBase:
     def save(form: SettingsForm) -> HttpResponse:
         given = dict(form.cleaned_data)
         labels = [given.pop(f"label{i}") for i in range(len(campaign.rules.choices))]
+        campaigns.adjust(Campaign.objects.named(name), labels=labels, **given)  # so that a mistake shows on the form
         is_long = given["judgments"] != campaign.judgments and campaign.is_large
         return carry_out(request, errands.change, is_long, name=name, labels=labels, **given)
 

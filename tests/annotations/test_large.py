@@ -88,6 +88,15 @@ def test_a_campaign_is_made_filled_previewed_and_published_by_a_worker(load, adm
     assert "Published as d@2" in submit("/campaigns/c/publish/", {})
     assert "accepted" not in admin.get("/campaigns/c/publish/").text
 
+    shown = {
+        field.name: field.value()
+        for _, part in admin.get("/campaigns/c/settings/").context["form"].sections()
+        for field in part
+    }
+    assert {name for name in shown if not name.startswith("label")} == set(Campaign.SETTINGS) - {"labels"}
+    form = {name: value for name, value in shown.items() if value} | {"judgments": 5}
+    assert "needs both X and Y" in admin.submit("/campaigns/c/settings/", form | {"templates": "IsA=X"}).text
+    assert "settings are saved" in submit("/campaigns/c/settings/", form)
     assert admin.patch("/api/v1/campaigns/c/", {"judgments": 4}, **LATER).status_code == 202
     work()
     assert cli("campaign", "status", "c")["wanted"] == 240
