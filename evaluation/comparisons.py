@@ -20,9 +20,8 @@ QUICK = 400  # pairs in a run, up to which a page can wait for the resampling
 def compare(first: Run, second: Run, progress: jobs.Progress = silent) -> Outcome:
     result = Comparison.objects.filter(first=first, second=second).values_list("result", flat=True).first()
     if result is None:
-        found = {"result": work_out(first, second, progress)}
-        stored, _ = Comparison.objects.update_or_create(first=first, second=second, defaults=found)
-        result = stored.result
+        result = work_out(first, second, progress)
+        Comparison.objects.update_or_create(first=first, second=second, defaults={"result": result})
     return Outcome(first, second, result)
 
 
@@ -107,4 +106,4 @@ def latest(count: int) -> list[Outcome]:
     related = [f"{side}__{dataset}__dataset" for side in sides for dataset in ("benchmark", "senses")]
     bulky = [f"{side}__{name}" for side in sides for name in Run.BULKY]
     found = Comparison.objects.filter(result__isnull=False).select_related(*related).defer(*bulky)
-    return [Outcome(stored.first, stored.second, stored.result) for stored in found.order_by("-pk")[:count]]
+    return [Outcome(own.first, own.second, own.result) for own in found.order_by("-pk")[:count] if own.result]

@@ -1,10 +1,12 @@
+from typing import Any
+
 from django.db import migrations
 
 FIELDS = ("uid", "word1", "word2", "gold", "score", "antonym", "split", "role")
 ROLES = {"scores": "", "left_out": "dropped", "fitted": "fitted"}
 
 
-def to_columns(apps, schema_editor):
+def to_columns(apps: Any, schema_editor: Any) -> None:
     PairScores = apps.get_model("evaluation", "PairScores")
     for run in apps.get_model("evaluation", "Run").objects.exclude(spearman=None).iterator(10):
         rows = sorted([*row, role] for field, role in ROLES.items() for row in getattr(run, field))
@@ -12,7 +14,7 @@ def to_columns(apps, schema_editor):
     turn_points(apps, lambda points: [[point[axis] for point in points] for axis in (0, 1)])
 
 
-def to_rows(apps, schema_editor):
+def to_rows(apps: Any, schema_editor: Any) -> None:
     for stored in apps.get_model("evaluation", "PairScores").objects.iterator(10):
         rows = list(zip(*map(stored.columns.get, FIELDS), strict=True))
         lists = {field: [row[:-1] for row in rows if row[-1] == role] for field, role in ROLES.items()}
@@ -21,7 +23,7 @@ def to_rows(apps, schema_editor):
     turn_points(apps, lambda axes: list(zip(*axes, strict=True)))
 
 
-def turn_points(apps, turned):
+def turn_points(apps: Any, turned: Any) -> None:
     for analysis in apps.get_model("evaluation", "Analysis").objects.filter(kind="scatter", result__isnull=False):
         for chart in analysis.result["charts"]:
             for panel in chart["data"]["panels"]:

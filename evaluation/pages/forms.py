@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
+from typing import Any
 
 from django import forms
 
@@ -23,7 +24,8 @@ SECTIONS = {
 }
 
 
-class Section(NamedTuple):
+@dataclass
+class Section:
     title: str
     fields: list[forms.BoundField]
 
@@ -44,7 +46,7 @@ class SectionedForm(forms.Form):
         plain = [field for field in self if not any(field.name in names for names in SECTIONS.values())]
         return [Section("", plain), *(section for section in folded if section.fields)]
 
-    def models(self) -> list[str]:
+    def offered_models(self) -> list[str]:
         return scorers.offered("model")
 
 

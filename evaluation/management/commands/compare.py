@@ -15,5 +15,7 @@ class Command(command.Command):
         terminal.add_out_option(parser)
 
     def run(self, args: Namespace) -> command.Result:
-        outcome = comparisons.compare(*map(Run.objects.numbered, args.runs))
+        first, second = map(Run.objects.numbered, args.runs)
+        with command.progress_bar("Resampling") as progress:
+            outcome = comparisons.compare(first, second, progress)
         return terminal.result(impact.report(outcome, "" if args.all_splits else "dev"), args.out, outcome.as_dict())
