@@ -125,7 +125,7 @@ def keep(reading: Reading, changes: Sequence[Change]) -> None:
         PlannedBlock.objects.bulk_create(some_blocks)
 
 
-def unpacked(data: bytes) -> Iterator[Change]:
+def unpacked(data: bytes | memoryview) -> Iterator[Change]:
     for table, uid, before, after in json.loads(zlib.decompress(data)):
         yield Change(uid, before and RECORDS[table](*before), after and RECORDS[table](*after))
 
@@ -150,9 +150,13 @@ def changes_of(reading: Reading, query: str = "", action: str = "") -> Listed[in
     return Listed(places, load)
 
 
+def result_of(reading: Reading) -> Imported:
+    return Imported(**(reading.findings or {})["result"])
+
+
 @transaction.atomic
 def store(*, reading: Reading, author: User) -> Imported | Errand:
-    draft, result = draft_of(author, reading.draft_id), Imported(**reading.findings["result"])
+    draft, result = draft_of(author, reading.draft_id), result_of(reading)
     if result.added + result.changed + result.removed > QUICK_CHANGES:
         draft.options = {"reading": reading.pk}
         return errands.send(draft, store_later)
@@ -168,7 +172,7 @@ def store_later(errand: Errand, progress: Progress) -> Outcome:
 
 
 def planned(reading: Reading) -> Plan:
-    name, findings, result = reading.options["name"], reading.findings, Imported(**reading.findings["result"])
+    name, findings, result = reading.options["name"], reading.findings or {}, result_of(reading)
     head = head_of(name)
     if (head.number if head else 0) != reading.seen:
         raise Conflict(f"Someone has changed {name} since your preview, and nothing was stored.")

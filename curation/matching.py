@@ -36,7 +36,25 @@ def difference(head: Revision | None, content: Content) -> list[Change]:
         changes = [
             c for c in changes if c.kind is not Sense or c.after.key in used or c.after.key[:2] not in sorted_out
         ]
-    return changes
+    return in_stored_senses(changes, stored[Sense]) if stored.get(Sense) else changes
+
+
+def in_stored_senses(changes: list[Change], senses: dict[int, Sense]) -> list[Change]:
+    """Where a file's sense `2.0` was matched with the stored `2`, its sentences belong there too."""
+    edited = {c.uid or c.after.key: c.after for c in changes if c.kind is Sense}
+    keys = {sense.key for sense in {**senses, **edited}.values() if sense}
+    strays = {c.after.sense_key for c in changes if isinstance(c.after, Sentence)} - keys
+    if not strays:
+        return changes
+    spelt = {tuple(map(as_saved, key)): key for key in sorted(keys)}
+    homes = {key: spelt.get(tuple(map(as_saved, key)), key) for key in strays}
+
+    def moved(row: Any) -> Any:
+        return (
+            Sentence(*homes[row.sense_key], *row[3:]) if isinstance(row, Sentence) and row.sense_key in homes else row
+        )
+
+    return [c._replace(after=after) for c in changes if (after := moved(c.after)) != c.before]
 
 
 class Matching:

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.db import migrations, models
 
 # For each kind of index: its rows, and how many of those share a value of its first column, its first two, and so on.
@@ -12,7 +14,7 @@ SHAPES = {
 }
 
 
-def describe_indexes(apps, schema_editor):
+def describe_indexes(apps: Any, schema_editor: Any) -> None:
     """With no statistics SQLite takes a dataset to have ten rows, and would read all of one to find a lemma."""
     if schema_editor.connection.vendor != "sqlite":
         return

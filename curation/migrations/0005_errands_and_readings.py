@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
@@ -9,7 +11,7 @@ ACTIONS = {
 }
 
 
-def name_functions(apps, schema_editor):
+def name_functions(apps: Any, schema_editor: Any) -> None:
     for name, path in ACTIONS.items():
         apps.get_model("curation", "Errand").objects.filter(action=name).update(action=path)
     jobs = apps.get_model("curation", "Job").objects

@@ -23,5 +23,5 @@ def errand(request: Request, pk: int) -> HttpResponse:
         errands.cancel(found)
         return redirect(found)
     if found.job and found.job.state == Job.State.DONE and not errands.output_name(found):
-        return show(request, Outcome(found.message, found.result, found.address))
+        return show(request, Outcome(found.message, found.result or {}, found.address))
     return render(request, "curation/errand.html", {"errand": found, "job": found.job, "title": found.title})

@@ -10,7 +10,6 @@ from curation import drafts
 from curation.formats import reading
 from curation.formats.code_pages import CODE_PAGES
 from curation.formats.records import ACTIONS
-from curation.importing import Imported
 from curation.models import Role
 from curation.pages.base import Request, page
 from curation.pages.datasets import changes_context
@@ -48,5 +47,5 @@ def preview(request: Request, pk: int) -> HttpResponse:
     tally = {action: findings["result"][action] for action in ACTIONS}
     context |= findings | changes_context(request, tally, lambda *search: drafts.changes_of(found, *search))
     kept = [name for name in request.GET if name not in ("q", "action", "page")]
-    context |= {"result": Imported(**findings["result"]), "has_changes": any(tally.values()), "kept": kept}
+    context |= {"result": drafts.result_of(found), "has_changes": any(tally.values()), "kept": kept}
     return render(request, "curation/preview.html", context)

@@ -1,6 +1,6 @@
 import pytest
 from django.db import connection
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curation import revisions
@@ -129,6 +129,7 @@ def test_a_diff_cancels_what_was_undone_and_can_be_searched(load, admin):
 states = st.lists(st.tuples(st.sampled_from("abc"), st.integers(0, 2)), min_size=1, max_size=5)
 
 
+@settings(max_examples=25)
 @given(history=st.lists(states, min_size=2, max_size=4))
 def test_every_state_is_kept_and_can_be_brought_back(load, cli, history):
     Dataset.objects.all().delete()

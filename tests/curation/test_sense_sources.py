@@ -10,6 +10,7 @@ from curation import revisions, wordnet
 from curation.errors import UserError
 from curation.formats.records import Sense, Sentence
 from curation.models import Revision
+from tests.curation.test_uploads import after_work
 
 PAIRS = "word1\tword2\tpos\tscore\nbear\tgive up\tV\t3\nadmit\tfalcon\tV\t2\n"
 SPANLESS = "lemma,pos,sentence\nbear,verb,She bore it.\nbear,verb,Bear what you can bear.\nbear,verb,No such word.\n"
@@ -66,6 +67,8 @@ def test_the_papers_folder(cli, admin, tmp_path):
     assert targets("s") == ["admitted", "admit", "gave it up"]
     assert [(row.lemma, row.sense) for row in rows("s", Sense)] == [("admit", "1"), ("admit", "2"), ("give up", "1")]
     preview = admin.submit("/import/", {"name": "z", "sources": (tmp_path / "senses.zip").open("rb")})
+    admin.get(preview.url)
+    assert "Would store z@1" in after_work(admin, preview.url).text
     admin.submit(preview.url, {"seen": 0})
     assert rows("z") == rows("s")
 

@@ -100,6 +100,12 @@ def test_what_a_spreadsheet_does_to_a_csv_file_is_no_edit(load):
     assert [pair.word1 for pair in rows("b").values()] == ["007", "1e5", "-ish"]
 
 
+def test_a_new_sentence_joins_its_sense_however_a_spreadsheet_spelt_that(load):
+    load("s", "lemma,sense,sentence,start,end\nrun,2,I run,2,5\n")
+    assert counts(load("s", "lemma,sense,sentence,start,end\nrun,2.0,I run,2,5\nrun,2.0,We run,3,6\n")) == (1, 0, 0)
+    assert [row.sense for row in rows("s", Sentence).values()] == ["2", "2"]
+
+
 def test_our_own_download_imports(load, admin, write, cli):
     load("t", "dog,IsA,animal\n")
     data = b"".join(admin.get("/datasets/t/export/?format=evalution").streaming_content)
