@@ -15,14 +15,14 @@ Work = Callable[[int, jobs.Progress], None]
 KEPT = 5  # of a dataset's, or accepting fixes one by one would keep a copy of the findings for each
 
 
-def done_or_queued(found: Derived, work: Work, *, at_once: bool, again: bool) -> Derived:
-    """With `again`, a job that failed or was cancelled is replaced."""
+def done_or_queued(found: Derived, work: Work, *, at_once: bool, again: str) -> Derived:
+    """`again` names a job to replace, if it failed or was cancelled. So a page that reloads tries only once more."""
     if found.counts is not None:
         return found
     own = type(found).objects.filter(pk=found.pk)
     if at_once:
         work(found.pk, lambda done, total: None)
-    elif not found.job or (again and not found.job.is_pending):
+    elif not found.job or (again == str(found.job.pk) and not found.job.is_pending):
         own.update(job=jobs.queue(work, found.pk))
     return own.select_related("job").get()
 

@@ -15,7 +15,7 @@ from curation.revisions import Change
 
 
 def stored(
-    revision: Revision, work: derived.Work, options: Mapping[str, Any], *, at_once: bool, again: bool = False
+    revision: Revision, work: derived.Work, options: Mapping[str, Any], *, at_once: bool, again: str = ""
 ) -> Preview:
     """It is done, or has a job. `work` takes its id, and ends by calling `complete`."""
     key = hashlib.sha256(json.dumps([work.__module__, options], sort_keys=True).encode()).hexdigest()

@@ -46,7 +46,9 @@ class Findings(DatasetEndpoint):
     )
     def get(self, request: Request, name: str) -> Response:
         """List the audit's findings. A large dataset answers 202 until a worker has audited it."""
-        audit = audits.stored_audit(self.revision(), again=True)
+        audit = audits.stored_audit(self.revision())
+        if audit.counts is None:
+            audit = audits.stored_audit(audit.revision, again=str(audit.job_id))
         if audit.counts is None and audit.job:
             return Response({"state": audit.job.state}, status=202)
         return self.many(audits.matching(audit, self.parameter("q"), self.parameter("code")))
@@ -65,7 +67,8 @@ class Merge(DatasetEndpoint):
     @extend_schema(parameters=PREFER, request=MergeSerializer, responses=STORED)
     def post(self, request: Request, name: str) -> Response:
         """Merge two tags or two relata, as a revision."""
-        given = self.given(MergeSerializer) | {"seen": merging.head_of(name), "author": self.user}
+        given = self.given(MergeSerializer)
+        given.update(seen=merging.head_of(name), author=self.user)
         if self.prefers_job:
             return accepted(overhauls.queue(merging.merge, **given))
         return self.one(merging.merge(**given), 201)

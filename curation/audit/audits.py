@@ -23,7 +23,7 @@ def as_dict(fault: Fault) -> dict[str, Any]:
     return {"id": fault.key, **{name: getattr(fault, name) for name in FIELDS}}
 
 
-def stored_audit(revision: Revision, again: bool = False) -> Audit:
+def stored_audit(revision: Revision, again: str = "") -> Audit:
     """The revision's audit, which is done, or has a job."""
     audit, _ = Audit.objects.get_or_create(revision=revision)
     return derived.done_or_queued(audit, perform_job, at_once=revision.rows <= AT_ONCE, again=again)

@@ -18,7 +18,7 @@ from curation.pages.datasets import chosen_revision
 @page(Role.RESEARCHER)
 def findings(request: Request, name: str) -> HttpResponse:
     revision = chosen_revision(request, name)
-    audit = audits.stored_audit(revision, again="again" in request.GET)
+    audit = audits.stored_audit(revision, again=request.GET.get("again", ""))
     counts = dict(sorted((audit.counts or {}).items(), key=lambda item: CODES.index(item[0])))
     code = request.GET.get("code") or (next(iter(counts)) if len(counts) == 1 else "")
     context = {

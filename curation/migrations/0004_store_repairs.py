@@ -1,7 +1,9 @@
+from typing import Any
+
 from django.db import migrations, models
 
 
-def forget_findings(apps, schema_editor):
+def forget_findings(apps: Any, schema_editor: Any) -> None:
     """They lack their repairs. A revision is audited again when its page is next opened."""
     apps.get_model("curation", "Audit").objects.filter(counts__isnull=False).delete()
 

@@ -18,7 +18,8 @@ def preview_context(
     request: Request, revision: Revision, work: derived.Work, options: Mapping[str, Any]
 ) -> dict[str, Any]:
     """For curation/overhaul.html."""
-    found = previews.stored(revision, work, options, at_once=revision.rows <= AT_ONCE, again="again" in request.GET)
+    again = request.GET.get("again", "")
+    found = previews.stored(revision, work, options, at_once=revision.rows <= AT_ONCE, again=again)
     shown = paged(request, previews.matching(found, request.GET.get("q", ""), request.GET.get("action", "")))
     shown.object_list = previews.as_changes(found, shown)
     return {"preview": found, "page": shown, "filters": {"action": ["changed", "removed"]}}

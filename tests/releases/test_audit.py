@@ -146,9 +146,13 @@ def test_a_large_dataset_is_audited_and_changed_by_a_worker(rated, admin, work, 
     monkeypatch.setattr(overhauls, "AT_ONCE", 0)
     rated("a IsA a", "b IsA c 00023 日本_2/5")
     assert admin.get("/api/v1/datasets/d/audit/").status_code == 202
-    jobs.cancel(Job.objects.get())
-    assert "was cancelled" in admin.get("/datasets/d/audit/").text
-    assert 'id="progress"' in admin.get("/datasets/d/audit/?again=1").text
+    jobs.cancel(first := Job.objects.get())
+    again = f"?again={first.pk}"
+    assert again in admin.get("/datasets/d/audit/").text
+    assert 'id="progress"' in admin.get(f"/datasets/d/audit/{again}").text
+    jobs.cancel(Job.objects.latest("pk"))
+    assert "was cancelled" in admin.get(f"/datasets/d/audit/{again}").text
+    assert admin.get("/api/v1/datasets/d/audit/").status_code == 202
     assert len(work()) == 1
     assert admin.get("/api/v1/datasets/d/audit/").json()["count"] == 2
 
