@@ -20,7 +20,7 @@ from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Dataset, Revision, User
 from curation.signals import revision_committed
 
-CHUNK = 4000
+CHUNK = 3000
 QUICK_CHANGES = 4000  # the most that are stored while a page waits
 MAX_MESSAGE = 2000
 ABANDONED = timedelta(seconds=10)

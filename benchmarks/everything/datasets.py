@@ -82,11 +82,12 @@ def export(bench: Bench) -> None:
             if format != "xlsx":
                 begin(f"/datasets/{name}/export/?format={format}")
     begin("/api/v1/datasets/evalution/export/?format=csv")
+    bench.get("/datasets/n0/export/?format=xlsx", name="/datasets/NAME/export/?format=xlsx, small")
     workbook = "/datasets/simverb/export/?format=xlsx"
     bench.request("GET", workbook, name=f"{workbook}, queued")
     bench.work()
     bench.get(workbook, name=f"{workbook}, once written")
-    bench.get("/datasets/n0/export/?format=xlsx")
+    bench.request("GET", f"/api/v1{workbook}&revision=1", name=f"/api/v1{workbook}, waited for")
 
 
 def edit(bench: Bench) -> None:
