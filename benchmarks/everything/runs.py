@@ -7,8 +7,10 @@ weights, so commands are timed with every vector in the cache, and one that trie
 import json
 import random
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -18,7 +20,7 @@ from benchmarks.everything.bench import Bench
 from benchmarks.everything.inputs import EDITS, rows_of, write
 from curation import jobs
 from curation.editing import edit_row
-from curation.formats.records import Pair
+from curation.formats.records import Pair, Tuple
 from curation.formats.streams import silent
 from curation.models import Job, Revision
 from curation.models.proposals import Batch, Proposal
@@ -27,7 +29,8 @@ from evaluation import cache, methods, refitting, runs, scoring
 from evaluation.analyses import KINDS, work
 from evaluation.models import Analysis, Follow, Refit, Run
 from evaluation.pairs.inference import LABELS
-from evaluation.suggestions import rows, senses
+from evaluation.statistics import bootstrap
+from evaluation.suggestions import batches, rows, senses
 
 VECTORS, MODEL = "home/vectors/random.txt", "home/models/random"
 FIRST, EDITED, OTHER, LONG = range(1, 5)  # the runs that have scores
@@ -47,13 +50,15 @@ class RandomModel:
         return [batch, batch]
 
 
-def stand_in_model(folder: Path) -> None:
-    folder.mkdir(parents=True)
+@contextmanager
+def stand_in_model(folder: Path) -> Iterator[None]:
+    folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.json").write_text(json.dumps({"num_hidden_layers": 1, "id2label": dict(enumerate(LABELS))}))
     for name in ("model.safetensors", "vocab.txt"):
         (folder / name).touch()
-    for runner, width in ((cache.ENCODER, 384), (cache.READER, 64)):
-        cache.loaded[runner] = cache.locate(str(folder)), RandomModel(width)
+    checkpoint, widths = cache.locate(str(folder)), {cache.ENCODER: 384, cache.READER: 64}
+    with patch.dict(cache.loaded, {runner: (checkpoint, RandomModel(width)) for runner, width in widths.items()}):
+        yield
 
 
 def write_inputs(bench: Bench) -> None:
@@ -75,13 +80,20 @@ def write_inputs(bench: Bench) -> None:
 
 def fill(bench: Bench) -> None:
     write_inputs(bench)
-    stand_in_model(bench.folder / MODEL)
-    vectors, model = str(bench.folder / VECTORS), str(bench.folder / MODEL)
     bench.command("import", "splits.tsv", "--name", "splits")
     history = [Revision.objects.named("splits")]
     for uid in random.Random(0).sample(range(1, history[0].rows), EDITS * bench.scale):
         history.append(edit_row(seen=history[-1], kind=Pair, uid=uid, texts=None, author=None))
+    with stand_in_model(bench.folder / MODEL), patch.object(bootstrap, "RESAMPLES", 20):  # for a quick fill
+        store_results(str(bench.folder / VECTORS), str(bench.folder / MODEL))
+    for name, kind, proposed in (("splits", Pair, rows.ANTONYM), ("evalution", Tuple, rows.DOUBTFUL)):
+        revision, draw = Revision.objects.named(name), random.Random(0)
+        found = [rows.proposal(proposed, uid, row, draw.random()) for uid, row in read(revision, kind).items()]
+        batches.store(batch=rows.plan(revision=revision), found=found)
+    lengthen_lists(bench.scale, history[1:-2])
 
+
+def store_results(vectors: str, model: str) -> None:
     for settings in (
         {"benchmark": "splits@1", "vectors": vectors},
         {"benchmark": "splits", "vectors": vectors},
@@ -97,15 +109,6 @@ def fill(bench: Bench) -> None:
         work.perform(work.plan(kind, options), silent)
     models = {"senses": "senses", "model": model, "encoder": model}
     refitting.perform(refitting.plan(benchmark="splits", name="mine", **models), silent)
-    blend = runs.plan(benchmark="splits", weights="mine", senses="senses")
-    scoring.score_pairs(blend, read(blend.benchmark, Pair).values(), silent)  # to fill the cache
-    for name in ("splits", "evalution"):
-        rows.perform(rows.plan(revision=Revision.objects.named(name), model=model, wordnet=False), silent)
-    senses.perform(senses.plan(revision=Revision.objects.named("senses"), model=model), silent)
-    words = {methods.alone(word) for pair in read(blend.benchmark, Pair).values() for word in pair.key}
-    cache.fill_layers(cache.locate(model), list(words), silent)
-    cache.loaded.clear()
-    lengthen_lists(bench.scale, history[1:-2])
 
 
 @transaction.atomic
@@ -170,8 +173,9 @@ def time_suggestions(bench: Bench) -> None:
     for name, search in (("splits", "q=take"), ("evalution", "kind=doubtful")):
         page = f"/datasets/{name}/suggestions/"
         bench.get(page, f"{page}?{search}", f"{page}?page=9999", f"{page}new/", f"/api/v1{page}")
-    bench.get("/datasets/senses/senses/suggest/", "/api/v1/suggestions/1/")
-    page, (one, two) = "/datasets/splits/suggestions/", Proposal.objects.filter(batch=1)[:2]
+    page, (one, two) = "/datasets/splits/suggestions/", Proposal.objects.of(Revision.objects.named("splits"))[:2]
+    bench.get("/datasets/senses/senses/suggest/")
+    bench.get(f"/api/v1/suggestions/{one.batch_id}/", name="/api/v1/suggestions/N/")
     bench.request("POST", page, {"dismiss": one.pk})
     bench.request("DELETE", f"/api/v1{page}{two.pk}/", name=f"/api/v1{page}N/")
 
@@ -207,11 +211,26 @@ def time_starts(bench: Bench) -> None:
     bench.request("DELETE", f"/api/v1/follows/{latest(Follow)}/", name="/api/v1/follows/N/")
     file = SimpleUploadedFile("scores.tsv", (bench.folder / "scores.tsv").read_bytes())
     bench.request("POST", "/api/v1/score-tables/", {"file": file}, format="multipart")
-    for job in Job.objects.pending():
+    for job in Job.objects.pending().filter(function__startswith="evaluation."):
         jobs.cancel(job)
 
 
+def fill_cache(model: str) -> None:
+    """With what the commands need, at revisions that another part may have made since the fill."""
+    blend = runs.plan(benchmark="splits", weights="mine", senses="senses")
+    pairs, checkpoint = list(read(blend.benchmark, Pair).values()), cache.locate(model)
+    for run in (blend, runs.plan(benchmark="splits", senses="long-senses", model=model)):
+        scoring.score_pairs(run, pairs, silent)
+    senses.perform(senses.plan(revision=Revision.objects.named("senses"), model=model), silent)
+    cache.fill_layers(checkpoint, list({methods.alone(word) for pair in pairs for word in pair.key}), silent)
+    for name, propose in (("splits", rows.antonyms), ("evalution", rows.tuples)):
+        batch = rows.plan(revision=Revision.objects.named(name), wordnet=False)
+        next(propose(batch, lambda questions: cache.answer(checkpoint, questions, silent).vectors), None)
+
+
 def time_commands(bench: Bench) -> None:
+    with stand_in_model(bench.folder / MODEL):
+        fill_cache(str(bench.folder / MODEL))
     for line in (
         *("runs", "weights", "frames", "follow list", f"follow start {EDITED}", "analyse list", "analyse show 2"),
         *(f"report {LONG}", f"report {LONG} --out report", f"vectors {LONG} --out vectors.bin"),
