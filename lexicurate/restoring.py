@@ -1,5 +1,6 @@
 """Bringing a backup back, into either database, also when an older release wrote it."""
 
+import io
 import json
 import shutil
 import tempfile
@@ -75,12 +76,14 @@ def load(archive: zipfile.ZipFile, manifest: dict[str, Any], progress: Progress)
         empty(backups.stored_models())
         executor.migrate(targets)
     tables = backups.stored_models(executor.loader.project_state(list(latest.items())).apps)
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("PRAGMA cache_size=-524288")  # indexes fill in no order, and would be read again
     done, total = 0, sum(manifest["tables"].values())
     with transaction.atomic():
         empty(tables)
         for table, count in manifest["tables"].items():
             progress(done, total)
-            with archive.open(f"tables/{table}.jsonl") as lines:
+            with io.TextIOWrapper(archive.open(f"tables/{table}.jsonl"), "ascii") as lines:
                 columns = json.loads(next(lines))
                 database.insert_values(table, columns, rows(tables[table], columns, lines))
             done += count
@@ -95,7 +98,7 @@ def empty(tables: Iterable[str]) -> None:
     connection.ops.execute_sql_flush(connection.ops.sql_flush(no_style(), [*tables, *passing]))
 
 
-def rows(model: Any, columns: list[str], lines: Iterable[bytes]) -> Iterator[list[Any]]:
+def rows(model: Any, columns: list[str], lines: Iterable[str]) -> Iterator[list[Any]]:
     fields = {field.column: field for field in model._meta.concrete_fields}
     typed = [(i, fields[column]) for i, column in enumerate(columns) if isinstance(fields[column], TYPED)]
     for line in lines:

@@ -88,7 +88,6 @@ def read(bench: Bench) -> None:
     bench.get(f"{API}dashboard/", f"{API}members/", f"{API}publish/")
     bench.command("campaign", "list")
     bench.command("campaign", "status", "ratings")
-    bench.command("campaign", "publish", "ratings", "--dry-run")
     reported = [f"/campaigns/{name}/{tab}" for name in ("ratings", "sorting") for tab in ("", "publish/")]
     for address in reported:
         bench.get(address, name=f"{address} before its job")

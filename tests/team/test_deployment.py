@@ -30,7 +30,7 @@ def test_a_bad_setting_fails_at_the_start(tmp_path, name, value):
     assert re.fullmatch(f"Error: {name} .*\n", failed.stderr)
 
 
-def test_behind_a_proxy_limits_go_by_the_callers_address_and_outlast_the_process(site):
+def test_behind_a_proxy_limits_go_by_the_callers_address_and_outlast_the_process(servers, site):
     site.env["LEXICURATE_URL"] = PUBLIC
     site.serve("serve", "--no-worker")
     healthy = ask(site, "/health/")

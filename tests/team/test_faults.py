@@ -60,7 +60,9 @@ def annotate_through(site, write, tmp_path, fault):
     return failed
 
 
-def test_killing_the_server_under_load_loses_no_acknowledged_judgment(site, write, tmp_path):
+def test_killing_the_server_under_load_loses_no_acknowledged_judgment(embedded, site, write, tmp_path):
+    """To PostgreSQL this is a dropped connection, which the next test brings about."""
+
     def kill():
         site.server.kill()
         site.server.communicate()
