@@ -140,7 +140,16 @@ def in_turns(chunks: Iterable[T]) -> Iterator[T]:
         start = time.monotonic()
         yield chunk
         if connection.vendor == "sqlite" and not connection.in_atomic_block:
-            time.sleep(0.025 if time.monotonic() - start < 0.125 else 0.105)
+            make_way(0.03 if time.monotonic() - start < 0.125 else 0.105)
+
+
+def make_way(gap: float) -> None:
+    """Wait again if someone else used the gap, since others may have found it taken."""
+    for _ in range(4):
+        version = connection.cursor().execute("PRAGMA data_version").fetchone()
+        time.sleep(gap)
+        if version == connection.cursor().execute("PRAGMA data_version").fetchone():
+            break
 
 
 def chunks(values: Sequence[Any], size: int = 5000) -> list[Sequence[Any]]:
