@@ -88,7 +88,8 @@ def execute(job_id: int, worker: str = "") -> None:
         state=State.RUNNING, attempts=F("attempts") + 1, worker=worker, touched_at=timezone.now()
     ):
         return
-    mine = Job.objects.filter(pk=job_id, state=State.RUNNING, attempts=job.attempts + 1)
+    attempt = Job.objects.filter(pk=job_id, attempts=job.attempts + 1)
+    mine = attempt.filter(state=State.RUNNING)
     reported = 0.0
 
     def progress(done: int, total: int) -> None:
@@ -103,7 +104,8 @@ def execute(job_id: int, worker: str = "") -> None:
     try:
         with repeating(lambda: mine.update(touched_at=timezone.now())):
             import_string(job.function)(job.argument, progress)
-        mine.update(state=State.DONE)
+        # If it was cancelled after its last report, what it stored stands, and must not look undone.
+        attempt.filter(state__in=[State.RUNNING, State.CANCELLED]).update(state=State.DONE)
     except Interrupted:
         pass
     except UserError as error:

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
 from curation import jobs
@@ -81,6 +82,7 @@ def work(queue: str) -> None:
         if queue == Queue.GPU and is_idle():
             import_module("evaluation.standby").get_ready()
 
+    SessionStore.clear_expired()  # nothing else would
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # as containers do
     beat()
     with jobs.repeating(beat), jobs.repeating(stand_by):

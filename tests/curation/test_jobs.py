@@ -19,6 +19,8 @@ def work(argument, progress):
         jobs.cancel(Job.objects.get())
     progress(1, 1)
     calls.append("finished")
+    if argument == 3:
+        jobs.cancel(Job.objects.get())
 
 
 def performed(argument, times=1):
@@ -42,6 +44,10 @@ def test_a_failure_keeps_its_cause():
 def test_a_cancelled_job_stops_at_its_next_report():
     assert performed(2).state == "cancelled"
     assert calls == [2]
+
+
+def test_a_job_that_is_cancelled_too_late_says_that_it_is_done():
+    assert performed(3).state == "done"
 
 
 @pytest.mark.parametrize(("mishaps", "state"), [(1, "queued"), (jobs.MAX_MISHAPS - 1, "failed")])
