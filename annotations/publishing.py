@@ -107,16 +107,10 @@ def with_tally(task: Task, row: Any, tally: Tally) -> Any:
 
 
 def outcome(task: Task, change: Change) -> str:
-    if task.sorts:
-        return "sorted anew"
     if not task.decides:
-        return "tagged"
+        return "sorted anew" if task.sorts else "tagged"
     before, after = (getattr(row, task.decides) for row in (change.before, change.after))
-    if before == after:
-        return f"judged with no change of {'flag' if task.decides == 'antonym' else task.decides}"
-    if task.decides == "antonym":
-        return f"flagged as {after}" if after else "no longer flagged"
-    return after if isinstance(after, str) else "no longer scored" if after is None else "scored"
+    return task.outcome(after, is_new=before != after)
 
 
 def publish(

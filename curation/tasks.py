@@ -7,13 +7,14 @@ Importing this module needs Django set up, and by then our packages are loaded.
 from celery import Celery, Task
 from django.conf import settings
 from django.db import close_old_connections
-from kombu.transport import get_transport_cls
 
 from curation import jobs
 
 if settings.CELERY_BROKER_URL.startswith("sqla"):
+    from kombu.transport.sqlalchemy import Transport  # slow to import, and of no use with Redis
+
     # Once a second by default. As a transport option this would be passed on to SQLAlchemy, which refuses it.
-    get_transport_cls("sqla").polling_interval = 0.1
+    Transport.polling_interval = 0.1
 
 app = Celery("lexicurate", fixups=[])
 app.config_from_object("django.conf:settings", namespace="CELERY")

@@ -67,5 +67,5 @@ def serve(host: str, port: int, with_worker: bool, with_link: bool = False) -> N
         if with_link or not admin.has_usable_password():
             print(f"One-time sign-in link for {admin}: {people.sign_in_link(admin, site)}")
         sys.stdout.flush()
-        threading.Thread(target=warming.load_charts, daemon=True).start()
+        threading.Thread(target=warming.load_extras, daemon=True).start()
         server.run()

@@ -14,5 +14,7 @@ def load_site() -> None:
     gc.freeze()  # all of this stays, so no collection need go through it
 
 
-def load_charts() -> None:
+def load_extras() -> None:
+    """What only some pages need."""
+    import_module("curation.formats.inflections").forms("be", "verb")
     import_module("evaluation.reports.plots").prepare()

@@ -14,5 +14,5 @@ application = get_wsgi_application()
 
 import_module("curation.database").ensure_database()  # it needs Django set up
 connection.close()  # a server may fork next
-warming.load_charts()
+warming.load_extras()
 warming.load_site()

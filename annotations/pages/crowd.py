@@ -1,6 +1,7 @@
 """Inviting people, joining by a link, and excluding someone."""
 
 from django import forms
+from django.conf import settings
 from django.contrib import auth, messages
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
@@ -33,7 +34,7 @@ def invitations(request: Request, name: str) -> HttpResponseBase:
         return redirect("invitations", name)
 
     links = paged(request, campaign.invitations.order_by("-pk"))
-    context = {"campaign": campaign, "page": links, "site": site_address(request)}
+    context = {"campaign": campaign, "page": links, "site": site_address(request), "is_local": not settings.SITE_URL}
     return form_page(request, InvitationForm, save, "annotations/invitations.html", **context)
 
 

@@ -28,3 +28,8 @@ class Antonyms(Task):
         if 2 * (direct + near) > quota:
             return ANTONYM if direct >= near else NEAR_ANTONYM
         return "" if 2 * neither > quota else None
+
+    def outcome(self, decision: str, is_new: bool) -> str:
+        if is_new:
+            return f"flagged as {decision}" if decision else "no longer flagged"
+        return "still flagged" if decision else "left unflagged"

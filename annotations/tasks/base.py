@@ -160,3 +160,7 @@ class Task:
     def decide(self, row: Any, tally: Tally) -> Any:
         """The value of the field that this task decides, or None while awaited answers could still change it."""
         return None
+
+    def outcome(self, decision: Any, is_new: bool) -> str:
+        """What publishing did to the rows that end with this decision, to follow their number."""
+        return "judged"

@@ -40,3 +40,8 @@ class RelationRating(Task):
         worst[0] += tally.awaited
         best[4] += tally.awaited
         return verdict(worst) if verdict(worst) == verdict(best) != UNRATED else None
+
+    def outcome(self, decision: str, is_new: bool) -> str:
+        if decision == UNRATED:
+            return "waiting for more votes"
+        return decision if is_new else f"still {decision}"

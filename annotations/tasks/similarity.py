@@ -48,6 +48,11 @@ class Similarity(Task):
             return float(tally.ruling)
         return fmean(row.ratings) if row.ratings and not tally.awaited else None
 
+    def outcome(self, decision: float | None, is_new: bool) -> str:
+        if decision is None:
+            return "waiting for more ratings"
+        return "scored" if is_new else "scored as before"
+
 
 class Relatedness(Similarity):
     name, title = "relatedness", "Rate relatedness"

@@ -18,7 +18,10 @@ def settings(args: Namespace) -> dict[str, Any]:
 
 def create(args: Namespace) -> Result:
     """Create a campaign"""
-    given = settings(args) | {"templates": dict(args.templates or ()), "scale": campaigns.read_scale(args.scale)}
+    given: dict[str, Any] = settings(args) | {
+        "templates": dict(args.templates or ()),
+        "scale": campaigns.read_scale(args.scale),
+    }
     made = campaigns.create(
         name=args.name, dataset=args.dataset, task=args.task, author=None, only_new=args.only_new, **given
     )
