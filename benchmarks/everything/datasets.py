@@ -87,7 +87,7 @@ def export(bench: Bench) -> None:
     bench.request("GET", workbook, name=f"{workbook}, queued")
     bench.work()
     bench.get(workbook, name=f"{workbook}, once written")
-    bench.request("GET", f"/api/v1{workbook}&revision=1", name=f"/api/v1{workbook}, waited for")
+    begin(f"/api/v1{workbook}&revision=1")  # which has to be written whole first
 
 
 def edit(bench: Bench) -> None:
