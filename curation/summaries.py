@@ -30,7 +30,8 @@ def counts(revision: Revision, kind: type, field: str) -> dict[str, int]:
     return Census(revision, kind, field).of(field)
 
 
-def summarise(revision: Revision) -> dict[str, Any]:
+def summarise(revision: Revision, census: Census | None = None) -> dict[str, Any]:
+    """`census` is that of the main table, if the caller has it."""
     dataset = revision.dataset
     summary = {
         "name": dataset.name,
@@ -41,10 +42,10 @@ def summarise(revision: Revision) -> dict[str, Any]:
         "rows": revision.rows,
     }
     if dataset.kind == BENCHMARK:
-        pairs = Census(revision, Pair)
+        pairs = census or Census(revision, Pair)
         return summary | {"antonyms": sum(pairs.of("antonym").values()), "pos": pairs.of("pos")}
     if dataset.kind == RELATION_SET:
-        tuples = Census(revision, Tuple)
+        tuples = census or Census(revision, Tuple)
         return summary | {
             "relata": FACTS[Relatum].objects.at(revision).count(),
             "relations": tuples.of("relation", status=REJECTED),

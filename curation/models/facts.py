@@ -81,7 +81,7 @@ class Fact(models.Model):
             models.Index(
                 fields=["retired_in", "dataset", "uid", "added_in"],
                 name="%(class)s_retired",
-                condition=~Q(retired_in=None),
+                condition=Q(retired_in__isnull=False),
             ),
         ]
 

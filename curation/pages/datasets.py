@@ -43,7 +43,7 @@ def dataset(request: Request, name: str) -> HttpResponse:
         "revision": revision,
         "dataset": revision.dataset,
         "is_head": revision.number == revision.dataset.head,
-        "summary": summarise(revision),
+        "summary": summarise(revision, census if table == next(iter(tables)) else None),
         "tables": tables,
         "table": table,
         "noun": model.record.__name__.lower(),

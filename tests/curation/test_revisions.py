@@ -4,6 +4,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from curation import revisions
+from curation.diffs import TableDiff
 from curation.errors import Conflict
 from curation.formats.records import Pair, Relatum, Sentence, Tuple
 from curation.models import FACTS, Dataset, Revision
@@ -104,11 +105,14 @@ def test_changes_worked_out_against_an_old_head_are_refused(load):
         revisions.commit(dataset=stale, changes=[revisions.Change(1, rows("b@1")[1], None)], author=None, message="")
 
 
-def test_sqlite_finds_a_lemma_without_reading_the_dataset(load):
+def test_sqlite_finds_a_lemma_or_a_small_change_without_reading_the_dataset(load):
     if connection.vendor != "sqlite":
         pytest.skip("PostgreSQL keeps statistics of its own.")
     load("s", "lemma,sense,sentence,start,end\nrun,1,I run,2,5\n")
-    assert "sentence_lemma" in FACTS[Sentence].objects.at(Revision.objects.named("s")).filter(lemma="run").explain()
+    head = Revision.objects.named("s")
+    assert "sentence_lemma" in FACTS[Sentence].objects.at(head).filter(lemma="run").explain()
+    change = TableDiff(Sentence, head, head)
+    assert ("sentence_retired" in change.before.explain(), "sentence_added" in change.after.explain()) == (True, True)
 
 
 def test_a_diff_cancels_what_was_undone_and_can_be_searched(load, admin):
