@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from curation.errors import UserError
@@ -125,4 +126,5 @@ def analyse(kind: str, datasets: str | list[str], **options: Any) -> Report:
 
 def vectors(run: int | Report) -> pd.DataFrame:
     """A run's word or sense vectors, one to a row."""
-    return pd.DataFrame.from_dict(operation("vectors", number_of(run)), orient="index")
+    found = operation("vectors", number_of(run))
+    return pd.DataFrame(np.array(list(found.values())), index=list(found))

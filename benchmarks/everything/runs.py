@@ -87,8 +87,8 @@ def fill(bench: Bench) -> None:
     with stand_in_model(bench.folder / MODEL), patch.object(bootstrap, "RESAMPLES", 20):  # for a quick fill
         store_results(str(bench.folder / VECTORS), str(bench.folder / MODEL))
     for name, kind, proposed in (("splits", Pair, rows.ANTONYM), ("evalution", Tuple, rows.DOUBTFUL)):
-        revision, draw = Revision.objects.named(name), random.Random(0)
-        found = [rows.proposal(proposed, uid, row, draw.random()) for uid, row in read(revision, kind).items()]
+        revision = Revision.objects.named(name)
+        found = [rows.proposal(proposed, uid, row, 1 / uid) for uid, row in read(revision, kind).items()]
         batches.store(batch=rows.plan(revision=revision), found=found)
     lengthen_lists(bench.scale, history[1:-2])
 

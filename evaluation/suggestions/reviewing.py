@@ -16,8 +16,10 @@ def record_of(revision: Revision) -> Any:
 
 
 def search(revision: Revision, query: str = "", kind: str = "") -> ProposalQuerySet:
-    found = Proposal.objects.of(revision).open().filter(batch__task=rows.task_of(revision))
-    found = found.select_related("batch").order_by("-score", "pk")
+    """The open ones are all of one batch, which is stored likeliest first. So no page has to sort them."""
+    still_open = Proposal.objects.of(revision).open().filter(batch__task=rows.task_of(revision))
+    found = Proposal.objects.open().filter(batch=still_open.values("batch")[:1])
+    found = found.prefetch_related("batch").order_by("pk")
     return containing(found.filter(kind=kind) if kind else found, query, ["subject"])
 
 
