@@ -31,7 +31,7 @@ def outcome_or_job(first: Run, second: Run) -> Outcome | Job:
         run.check_finished()
     if max(first.scored, second.scored) <= QUICK:
         return compare(first, second)
-    stored, _ = Comparison.objects.get_or_create(first=first, second=second)
+    stored, _ = Comparison.objects.select_related("job").get_or_create(first=first, second=second)
     return Outcome(first, second, stored.result) if stored.result else stored.job or start(stored.pk)
 
 
