@@ -50,9 +50,10 @@ def in_stored_senses(changes: list[Change], senses: dict[int, Sense]) -> list[Ch
     homes = {key: spelt.get(tuple(map(as_saved, key)), key) for key in strays}
 
     def moved(row: Any) -> Any:
-        return (
-            Sentence(*homes[row.sense_key], *row[3:]) if isinstance(row, Sentence) and row.sense_key in homes else row
-        )
+        if not isinstance(row, Sentence) or row.sense_key not in homes:
+            return row
+        lemma, pos, sense = homes[row.sense_key]
+        return row._replace(lemma=lemma, pos=pos, sense=sense)
 
     return [c._replace(after=after) for c in changes if (after := moved(c.after)) != c.before]
 
