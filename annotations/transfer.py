@@ -1,9 +1,10 @@
 """Judgments in from elsewhere, and out under pseudonyms."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from functools import cache
+from itertools import groupby, islice
 from operator import itemgetter
 from typing import Any, NamedTuple
 
@@ -22,6 +23,8 @@ from curation.formats.columns import COLUMNS, spellings
 from curation.formats.records import Tuple
 from curation.formats.streams import Progress, silent
 from curation.formats.tables import Source
+
+BATCH = 5000
 
 
 class Transferred(NamedTuple):
@@ -134,9 +137,9 @@ def export_judgments(campaign: Campaign, format: str, everything: bool = False) 
     extra = ["outcome", "counts", "role", "comment"] if everything else []
     header = ["item", "worker", "label", *campaign.rules.fields, "seconds", *extra]
     is_ascii = format != "csv" or not has_other_letters(campaign, everything)
-    return {
-        f"{campaign}-judgments.{format}": sheets.pieces(header, exported_rows(campaign, everything), format, is_ascii)
-    }
+    rows = exported_rows(campaign, everything)
+    batches = iter(lambda: list(islice(rows, BATCH)), [])
+    return {f"{campaign}-judgments.{format}": sheets.pieces(header, batches, format, is_ascii)}
 
 
 def has_other_letters(campaign: Campaign, in_comments: bool) -> bool:
@@ -146,24 +149,20 @@ def has_other_letters(campaign: Campaign, in_comments: bool) -> bool:
     return words.exists() or (in_comments and comments.exists())
 
 
-def exported_rows(campaign: Campaign, everything: bool) -> Iterator[list[list[Any]]]:
-    """A batch at a time, by item and pseudonym."""
-    given = Judgment.objects.all() if everything else Judgment.objects.filter(counts=True)
-    fields = ("item", "member__pseudonym", VALUE_TEXT, "seconds", "outcome", "counts", "comment")
+def exported_rows(campaign: Campaign, everything: bool) -> Iterator[list[Any]]:
+    """From one query, so that they are of one moment."""
 
     @cache
     def label(text: str | None) -> Any:
         value = text and json.loads(text)
         return ",".join(value) if isinstance(value, list) else value
 
-    for item_ids in chunks(list(campaign.items.order_by("uid", "pk").values_list("pk", flat=True)), 2000):
-        stored = Item.objects.filter(pk__in=item_ids).values_list("pk", "words", "role")
-        items = {pk: (item_code(pk), words, role) for pk, words, role in stored}
-        rows = defaultdict(list)
-        for item, worker, text, seconds, outcome, counts, comment in given.filter(item__in=item_ids).values_list(
-            *fields
-        ):
-            code, words, role = items[item]
-            extra = (outcome, counts, role, comment) if everything else ()
-            rows[item].append([code, worker, label(text), *words, seconds, *extra])
-        yield [row for item in item_ids for row in sorted(rows[item], key=itemgetter(1))]
+    given = Judgment.objects.filter(item__campaign=campaign).order_by("item__uid", "item", "member__pseudonym")
+    fields: list[Any] = ["item", Cast("item__words", TextField()), "member__pseudonym", VALUE_TEXT, "seconds"]
+    if everything:
+        rows = given.values_list(*fields, "outcome", "counts", "item__role", "comment")
+    else:
+        rows = given.filter(counts=True).values_list(*fields)
+    for (item, text), judgments in groupby(rows.iterator(BATCH), key=itemgetter(0, 1)):
+        code, words = item_code(item), json.loads(text)
+        yield from ([code, worker, label(value), *words, *rest] for _, _, worker, value, *rest in judgments)
