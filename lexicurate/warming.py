@@ -10,11 +10,11 @@ from django.template.loader import get_template
 def load_site() -> None:
     resolve_url("home")
     get_template("base.html")
-    import_module("curation.tasks").app.amqp.flush_routes()
     gc.freeze()  # all of this stays, so no collection need go through it
 
 
 def load_extras() -> None:
     """What only some pages need."""
+    import_module("curation.tasks").app.amqp.flush_routes()
     import_module("curation.formats.inflections").forms("be", "verb")
     import_module("evaluation.reports.plots").prepare()
