@@ -1,5 +1,6 @@
 """The dashboard's figures: progress, time left, agreement, and how each annotator compares with the rest."""
 
+import math
 from collections import defaultdict
 from datetime import timedelta
 from itertools import pairwise
@@ -91,11 +92,12 @@ def overview(campaign: Campaign, quality: Quality) -> dict[str, Any]:
         disputed=Count("pk", filter=Q(is_disputed=True, ruling__isnull=True)),
     )
     remaining = campaign.wanted - counts["judgments"]
+    seconds_left = math.ceil(remaining * quality.pace) if quality.pace else None
     return {
         "items": campaign.size,
         "wanted": campaign.wanted,
         **counts,
-        "seconds_left": None if remaining and quality.pace is None else round(remaining * (quality.pace or 0)),
+        "seconds_left": seconds_left if remaining else 0,
         "level": campaign.rules.level,
         "alpha": quality.alpha,
         "alpha_ci": quality.alpha_ci,

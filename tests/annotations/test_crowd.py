@@ -112,6 +112,14 @@ def test_a_quiz_is_marked_when_its_last_open_question_is_removed(start, cli, wri
     assert ann.next()["status"] == "working"
 
 
+def test_no_time_is_left_only_when_all_is_judged(start, raters, cli):
+    start(8, "--judgments", 1, "--cap", 7)
+    assert cli("campaign", "status", "c")["seconds_left"] is None
+    for rater, is_left in zip(raters(2), (True, False), strict=True):
+        rater.answer_all(4)
+        assert bool(cli("campaign", "status", "c")["seconds_left"]) == is_left
+
+
 def test_excluding_reopens_items_and_can_be_undone(start, raters, admin):
     start(2, "--judgments", 1)
     spammer, honest = raters(2)
