@@ -24,7 +24,7 @@ def fill(bench: Bench) -> None:
             dump.write(f"/a/[]\t/r/{relation}\t/c/en/{first}\t/c/en/{second}\t{details}\n")
     options = ("--conceptnet", dump_folder() / "dump.csv", "--keep-non-alphabetical", "--exclude", "simverb")
     bench.command("mine", "mined", *options, name="mine mined --conceptnet FILE --exclude simverb")
-    for name in DATASETS:
+    for name in ("evalution", "simverb", "long-senses"):
         bench.command("release", name, "1.0")
     bench.command("release", "simverb", "1.1", "--pos", "verb")
 
@@ -107,7 +107,8 @@ def releases(bench: Bench) -> None:
     bench.get("/releases/", "/releases/?q=sim&access=private&page=99999", "/datasets/simverb/release/")
     for prefix in ("", "/api/v1"):
         bench.get(f"{prefix}/releases/?dataset=simverb", prefix + one)
-        bench.get(*(f"{prefix}{one}{path}" for path in ("files/README.md", "files/tuples.csv", "archive/")))
+        bench.get(*(f"{prefix}{one}{path}" for path in ("files/README.md", "files/tuples.csv")))
+    bench.get(f"{one}archive/", "/api/v1/releases/simverb/1.0/archive/")
     bench.request("POST", f"{one}access/", {"public": ""})
     bench.request("PATCH", f"/api/v1{one}", {"is_public": False})
     bench.request("POST", "/datasets/evalution/release/", {"version": "2.0", "relation": "IsA"})

@@ -3,8 +3,9 @@
 from functools import partial
 
 from django import forms
+from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import render
+from django.shortcuts import redirect, render
 from django.urls import reverse
 
 from curation.audit import audits, merging
@@ -39,6 +40,9 @@ def findings(request: Request, name: str) -> HttpResponse:
 def accept(request: Request, name: str) -> HttpResponse:
     seen = Dataset.objects.named(name).revision(request.POST.get("revision"))
     chosen = request.POST.getlist("only") or request.POST.getlist("finding")
+    if not chosen:
+        messages.error(request, "Tick the fixes to accept first.")
+        return redirect("audit", name)
     rows, back = audits.rows_to_read(seen, chosen), reverse("audit", args=[name])
     return overhauls.revise(request, audits.accept, seen=seen, rows=rows, back=back, chosen=chosen)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from django.db import transaction
 
 from curation import editing, revisions
-from curation.errors import Conflict, UserError
+from curation.errors import Conflict
 from curation.formats.records import Sentence
 from curation.formats.targets import IS_UNSPACED
 from curation.models import FACTS, Revision, User
@@ -46,8 +46,6 @@ def takes_several(lemma: str) -> bool:
 @transaction.atomic
 def mark(*, seen: Revision, spans: Mapping[int, tuple[int, int] | None], author: User | None) -> Revision:
     """Give each sentence its span, or remove it where the span is None."""
-    if not spans:
-        raise UserError("Choose the target in at least one sentence.")
     head = revisions.lock_head(seen.dataset)
     then, now = (FACTS[Sentence].objects.at(revision).filter(uid__in=spans).records() for revision in (seen, head))
     changes = []

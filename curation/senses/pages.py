@@ -68,8 +68,10 @@ def board(request: Request, name: str) -> HttpResponse:
 def unmarked(request: Request, name: str) -> HttpResponse:
     if request.method == "POST":
         seen = inventory(name, posted_id(request, "seen"))
-        made = marking.mark(seen=seen, spans=posted_spans(request), author=request.user)
-        messages.success(request, saved(made))
+        if spans := posted_spans(request):
+            messages.success(request, saved(marking.mark(seen=seen, spans=spans, author=request.user)))
+        else:
+            messages.error(request, "Choose the target in at least one sentence.")
         return redirect(request.get_full_path())
     head = inventory(name)
     found = paged(request, marking.unmarked(head).search(request.GET.get("q", ""), {}))

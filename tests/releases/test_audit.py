@@ -134,6 +134,7 @@ def test_the_page_and_the_api_accept_fixes_that_still_stand(rated, person):
     assert researcher.post(path, {"findings": [first], "revision": 1}).json()["revision"] == 2
     assert researcher.post(path, {"findings": [first]}).status_code == 409
     assert researcher.post(path, {"findings": ["self-relation"], "revision": 1}).status_code == 409
+    assert "Tick the fixes" in researcher.submit("/datasets/d/audit/accept/", follow=True).text
     page = researcher.submit("/datasets/d/audit/accept/", {"revision": 1, "only": second}, follow=True).text
     assert "1 finding:" in page
     assert Revision.objects.named("d").by == "rae"

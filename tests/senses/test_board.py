@@ -86,6 +86,7 @@ def test_unmarked_sentences_are_shown_and_marked(load, admin, cli):
     load("d", table(("run", "1", "", "🏃 Run, run!"), ("give up", "1", "", "He gave it up."), ("run", "1", "", "No.")))
     page = "/datasets/d/senses/unmarked/"
     assert 'type="radio" name="row1" value="7-10">run<' in admin.get(page).text
+    assert "at least one sentence" in admin.submit(page, {"seen": 1, "row1": ""}, follow=True).text
     marks = {"seen": 1, "row1": "7-10", "row2": ["3-7", "11-13"], "row3": "remove"}
     assert admin.submit(page, marks).status_code == 302
     assert "🏃 Run, [run]!" in cli.text("senses", "show", "d", "run")
