@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from django.db.models import Aggregate, F, Q, TextField, Value
@@ -40,6 +41,11 @@ class Joined(Aggregate):
 
 def words(inventory: Revision, benchmark: Revision | None, least: int = LEAST_SENTENCES) -> list[Word]:
     """The most pressing first: by state, and then by the number of pairs that depend on the word."""
+    return listed(inventory, benchmark, least, (inventory.created_at, benchmark and benchmark.created_at))
+
+
+@lru_cache(maxsize=4)  # a revision never changes, and its time tells it from one of another database
+def listed(inventory: Revision, benchmark: Revision | None, least: int, times: tuple[object, ...]) -> list[Word]:
     sentences = FACTS[Sentence].objects.at(inventory).order_by()
     senses, unmarked = by_lemma(FACTS[Sense].objects.at(inventory)), by_lemma(sentences.filter(end=0))
     marked = by_lemma(sentences.filter(end__gt=0))
