@@ -92,7 +92,9 @@ def previous_run(run: Run) -> Run | None:
     earlier = Q(benchmark__number__lte=run.benchmark.number)
     if run.senses:
         earlier &= Q(senses__number__lte=run.senses.number)
-    found = Run.objects.like(run).filter(earlier).exclude(benchmark=run.benchmark, senses=run.senses)
+    # Given all the conditions at once, SQLite tries every revision of the benchmark with every one of the inventory.
+    alike = Run.objects.filter(pk__in=Run.objects.like(run).values("pk"))
+    found = alike.filter(earlier).exclude(benchmark=run.benchmark, senses=run.senses)
     return found.listed().order_by("-benchmark__number", "-senses__number", "-pk").first()
 
 
