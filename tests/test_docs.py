@@ -1,6 +1,7 @@
 import gzip
 import os
 import re
+import runpy
 import shlex
 import subprocess
 import sys
@@ -119,3 +120,9 @@ def test_the_python_example_runs(small_inputs, tmp_path):
         [sys.executable, "-c", code], check=True, env=os.environ | {"DATABASE_URL": "", "CELERY_BROKER_URL": ""}
     )
     assert "Drop antonyms" in (tmp_path / "impact.html").read_text()
+
+
+def test_the_references_are_current_and_explain_every_option():
+    for path, text in runpy.run_path(str(ROOT / "docs" / "reference.py"))["pages"]().items():
+        assert path.read_text() == text, "Run `make reference`."
+        assert not re.findall(r".*`: $", text, re.MULTILINE)

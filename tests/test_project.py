@@ -12,7 +12,7 @@ from drf_spectacular.drainage import GENERATOR_STATS
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.validation import validate_schema
 
-from lexicurate.cli import APPS
+from lexicurate.cli import APPS, GROUPS
 from tests.conftest import SMALL_MODEL
 
 ROOT = Path(__file__).parent.parent
@@ -26,7 +26,8 @@ def test_every_setting_and_command_is_documented():
     settings = re.findall(r'env\.\w+\(\s*"(\w+)"', (ROOT / "lexicurate/settings.py").read_text())
     commands = [name for name, app in get_commands().items() if app in APPS]
     assert settings
-    assert [name for name in (*settings, *commands) if not re.search(rf"`(lexicurate )?{name}\b", docs())] == []
+    assert [name for name in settings if f"`{name}`" not in docs()] == []
+    assert sorted(commands) == sorted(name for names in GROUPS.values() for name in names)
 
 
 @pytest.mark.django_db
