@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterator
 from datetime import timedelta
-from pathlib import Path
+from itertools import islice
 from typing import Any
 
 from django.db.models import F
@@ -17,6 +17,7 @@ from benchmarks.data import evalution_tuples
 from benchmarks.everything.bench import Bench
 from benchmarks.everything.inputs import write
 from curation import people
+from curation.formats.tables import MAX_ROWS
 from curation.models import Job, User
 
 CROWD, CAMPAIGNS, GOLD = 50, 10, 20  # at the usual size
@@ -26,7 +27,6 @@ PAGE, API = "/campaigns/ratings/", "/api/v1/campaigns/ratings/"
 def judgments(campaign: Campaign, crowd: int, labels: range) -> Iterator[list[Any]]:
     """Three answers in four are the item's usual one."""
     chance = random.Random(0)
-    yield ["item", "worker", "label"]
     for words, sentence in campaign.items.values_list("words", "sentence"):
         usual = [chance.choice(labels) for _ in (cards(sentence) if campaign.rules.sorts else [words])]
         for worker in chance.sample(range(crowd), campaign.judgments):
@@ -34,11 +34,14 @@ def judgments(campaign: Campaign, crowd: int, labels: range) -> Iterator[list[An
             yield [" ".join(words), f"worker{worker}", " ".join(map(str, answer))]
 
 
-def create(bench: Bench, name: str, dataset: str, task: str, labels: range) -> Path:
+def create(bench: Bench, name: str, dataset: str, task: str, labels: range) -> list[str]:
+    """Return the files of its judgments: more than one where they are past the limit on a file's rows."""
     bench.command("campaign", "create", name, "--dataset", dataset, "--task", task, "--open")
-    path = bench.folder / f"{name}.tsv"
-    write(path, judgments(Campaign.objects.named(name), CROWD * bench.scale, labels))
-    return path
+    rows, files = judgments(Campaign.objects.named(name), CROWD * bench.scale, labels), []
+    while some := list(islice(rows, MAX_ROWS - 5)):
+        files.append(f"{name}{len(files) or ''}.tsv")
+        write(bench.folder / files[-1], [["item", "worker", "label"], *some])
+    return files
 
 
 def fill(bench: Bench) -> None:
@@ -48,7 +51,8 @@ def fill(bench: Bench) -> None:
         ("ratings", "unrated", "relation-rating", range(1, 6)),
         ("sorting", "senses", "sense-partition", range(1, 3)),
     ):
-        bench.command("campaign", "import", name, create(bench, name, dataset, task, labels).name)
+        for file in create(bench, name, dataset, task, labels):
+            bench.command("campaign", "import", name, file)
     create(bench, "similar", "simverb", "similarity", range(7))
 
     ratings = Campaign.objects.named("ratings")

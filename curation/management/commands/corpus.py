@@ -25,7 +25,13 @@ class Command(command.Command):
         parsers[statistics].add_argument("--dataset", required=True, metavar="NAME", help="the relation set")
         parsers[statistics].add_argument("-m", "--message", default="", help="the reason for the revision")
         parsers[statistics].add_argument("--dry-run", action="store_true", help="count, and store nothing")
-        parsers[count_model].add_argument("--dimensions", type=int, default=products.DIMENSIONS, metavar="N")
+        parsers[count_model].add_argument(
+            "--dimensions",
+            type=int,
+            default=products.DIMENSIONS,
+            metavar="N",
+            help="how many context words (default: %(default)s)",
+        )
 
 
 def described(corpus: Corpus, *more: str) -> dict[str, Any]:
