@@ -81,7 +81,7 @@ def small_inputs(real_data, settings, tmp_path, monkeypatch):
         "kaikki.org-dictionary-English.jsonl.gz": gzip.compress(top("senses/kaikki-en.jsonl", None)),
         "conceptnet-assertions-5.7.0.csv.gz": gzip.compress(top("relations/conceptnet5-testdata-assertions.csv", None)),
         "semcor3.0/br-a01": top("senses/semcor3.0/brown1/br-a01", None),
-        "en_ewt-ud-dev.conllu": top("corpus/en_ewt-ud-dev.conllu", 12_000),
+        "en_ewt-ud-dev.conllu": top("corpus/en_ewt-ud-dev.conllu", None),
         "SimVerb-3500.txt": top("similarity/SimVerb-3500.txt", None),
         "glove.6B.300d.txt": top("vectors/glove50_4k.txt", None),
     }

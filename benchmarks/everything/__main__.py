@@ -48,7 +48,7 @@ def print_tables(timings: dict[int, list[list]]) -> None:
         for interface, name, _, *figures in found:
             rows[interface, name][scale] = figures
     judged = LIMIT_AT if LIMIT_AT in timings else max(timings)
-    for interfaces in (("page", "API"), ("command", "Python")):
+    for interfaces in (("page", "API"), ("command", "Python", "download")):
         chosen = [(key, row) for key, row in rows.items() if key[0] in interfaces]
         table = []
         for (interface, name), row in sorted(chosen, key=lambda item: -item[1].get(judged, [0])[0]):

@@ -25,7 +25,7 @@ T = TypeVar("T")
 
 
 class Timing(NamedTuple):
-    interface: str  # page, API, command or Python
+    interface: str  # page, API, download, command or Python
     name: str
     covers: str  # the route, command or function
     first: float  # seconds
@@ -69,26 +69,30 @@ class Bench:
         self.timings.append(Timing(interface, name, covers, times[0], again, queries))
         return result
 
-    def get(self, *addresses: str, who: str = "admin", name: str = "") -> None:
-        """Pages or API calls that change nothing, which `--only` may skip."""
+    def get(self, *addresses: str, who: str = "admin", name: str = "", whole: bool = True) -> None:
+        """Pages or API calls that change nothing, which `--only` may skip. A stream is also timed to its end."""
         for address in addresses:
-            if re.search(self.only, name or address):
-                self.request("GET", address, who=who, name=name)
+            is_wanted = re.search(self.only, name or address)
+            if is_wanted and self.request("GET", address, who=who, name=name).streaming and whole:
+                client = self.client(who)
+                self.time("download", name or address, "", lambda c=client, a=address: c.get(a).getvalue())
 
     def request(self, method: str, address: str, body: Any = None, *, who: str = "admin", name: str = "", **how: Any):
-        """A body goes to the API as JSON and to a page as a form. Give a `name` if the address varies by scale."""
+        """A body goes to the API as JSON and to a page as a form. Give a `name` if the address varies by scale.
+
+        A stream has answered when its first bytes come.
+        """
         is_api, client = address.startswith("/api/"), self.client(who)
         how = how or {"format": "json" if is_api else "multipart"}
 
         def ask() -> Any:
-            response = (
-                client.get(address, headers=how.get("headers"))
-                if method == "GET"
-                else getattr(client, method.lower())(address, body, **how)
-            )
-            content = response.getvalue()  # all of a streamed one too
+            if method == "GET":
+                response = client.get(address, headers=how.get("headers"))
+            else:
+                response = getattr(client, method.lower())(address, body, **how)
+            start = next(filter(None, response), b"")
             if response.status_code >= 400:
-                raise RuntimeError(f"{method} {address}: {response.status_code} {content[:300]!r}")
+                raise RuntimeError(f"{method} {address}: {response.status_code} {start[:300]!r}")
             return response
 
         route = "/" + resolve(urlsplit(address).path).route

@@ -70,24 +70,18 @@ def compare(bench: Bench) -> None:
 
 
 def export(bench: Bench) -> None:
-    """A download is timed until it begins. The commands show how long the whole of it takes."""
-
-    def begin(address: str) -> None:
-        client, route = bench.client(), address.partition("?")[0].replace(address.split("/")[-3], "<str:name>")
-        interface = "API" if address.startswith("/api/") else "page"
-        bench.time(interface, f"GET {address}, first bytes", route, lambda: next(iter(client.get(address))))
-
+    """The commands show how long the whole of a download takes."""
     for name in ("evalution", "simverb", "long-senses"):
         for format in exporting.formats_for(Revision.objects.named(name).dataset.kind):
             if format != "xlsx":
-                begin(f"/datasets/{name}/export/?format={format}")
-    begin("/api/v1/datasets/evalution/export/?format=csv")
+                bench.get(f"/datasets/{name}/export/?format={format}", whole=False)
+    bench.get("/api/v1/datasets/evalution/export/?format=csv", whole=False)
     bench.get("/datasets/n0/export/?format=xlsx", name="/datasets/NAME/export/?format=xlsx, small")
     workbook = "/datasets/simverb/export/?format=xlsx"
     bench.request("GET", workbook, name=f"{workbook}, queued")
     bench.work()
     bench.get(workbook, name=f"{workbook}, once written")
-    begin(f"/api/v1{workbook}&revision=1")  # which has to be written whole first
+    bench.get(f"/api/v1{workbook}&revision=1", whole=False)  # which has to be written whole first
 
 
 def edit(bench: Bench) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 from curation import revisions
 from curation.errors import UserError
 from curation.formats import cells, licences, tuple_traits
+from curation.formats.kaikki import QUOTED
 from curation.formats.records import (
     ACCEPTED,
     BENCHMARK,
@@ -132,6 +133,11 @@ class Selection:
                 self.withheld[row.licence] += 1
                 closed.add(row.sense_key)
         # Where every sentence of a sense is closed, its definition is likely to come from the same dictionary.
+        # A sense with no sentence has no licence at all, so it may come from any dictionary that is closed.
+        if self.withheld.keys() - {QUOTED}:
+            bare = {sense.key for sense in senses.values()} - {row.sense_key for row in sentences.values()}
+            self.left_out["senses with no sentence to show their licence"] = len(bare)
+            closed |= bare
         closed -= {row.sense_key for row in kept.values()}
         self.read = len(sentences) + len(senses)
         yield {Sentence: kept, Sense: {u: s for u, s in senses.items() if self.has_pos(s.pos) and s.key not in closed}}

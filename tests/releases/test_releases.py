@@ -220,6 +220,14 @@ def test_the_changes_do_not_quote_a_withheld_definition(load, release):
         assert (b"be in charge" in everything) == (licence == "MIT")
 
 
+def test_a_definition_with_no_sentence_is_withheld_beside_closed_ones(load, release):
+    for version, licence in (("1", "MIT"), ("2", "All rights reserved")):
+        load(
+            "d", f"{SENSES}run,verb,1,go,I run,2,5,MIT\nrun,verb,2,lead,We run,3,6,{licence}\nrun,verb,3,flow out,,,,\n"
+        )
+        assert (b"flow out" in b"".join(contents(release("d", version)).values())) == (licence == "MIT")
+
+
 def test_the_card_names_the_licence_of_the_smallest_source(load, release):
     rows = "".join(f"run,verb,1,I run {n},2,5,document {n // 2},SemCor\n" for n in range(120))
     load("d", f"lemma,pos,sense,sentence,start,end,source,licence\n{rows}run,verb,1,We run,3,6,Wiktionary,CC-BY-4.0\n")
