@@ -128,7 +128,7 @@ def test_merging_wordnet_senses_gives_a_new_rho(site, tab, real_data):
     def evaluate():
         page.get_by_role("link", name="Evaluate").click()
         page.get_by_label("Model", exact=True).fill(SMALL_MODEL)
-        page.get_by_text("More options").click()
+        page.get_by_text("The model’s layer and vectors").click()
         page.get_by_label("Layer").fill("1")
         page.get_by_role("button", name="Start").click()
         expect(page.get_by_text(re.compile(r"on [\d,]+ of 3,500 pairs")).first).to_be_visible(timeout=120_000)
