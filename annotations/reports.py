@@ -50,10 +50,19 @@ def basis_of(campaign: Campaign, kind: str) -> str:
 def figures(campaign: Campaign, kind: str, make: Callable[..., T], wait: bool) -> Figures[T]:
     report = campaign.reports.filter(kind=kind).first()
     stored = make(*report.result) if report and report.result else make()
-    if report and report.basis == basis_of(campaign, kind):
+    basis = basis_of(campaign, kind)
+    if report and report.basis == basis:
         return Figures(stored, report.computed_at)
     if wait:
-        return Figures(make(*COMPUTE[kind](campaign)), timezone.now())
+        now, result = timezone.now(), COMPUTE[kind](campaign)
+        if kind == Kind.PREVIEW:  # which is paged and searched next
+            Report.objects.bulk_create(
+                [Report(campaign=campaign, kind=kind, basis=basis, computed_at=now, result=result)],
+                update_conflicts=True,
+                unique_fields=["campaign", "kind"],
+                update_fields=["basis", "computed_at", "result"],
+            )
+        return Figures(make(*result), now)
     return Figures(stored, report.computed_at if report else None, refresh(campaign, kind))
 
 

@@ -6,7 +6,7 @@ from curation.models import Job
 
 
 class Report(models.Model):
-    """Figures of a campaign that is too large for a request to work them out."""
+    """A campaign's stored figures: its preview, and its quality if it is too large for a request to work that out."""
 
     class Kind(models.TextChoices):
         QUALITY = "quality", "Agreement in"

@@ -34,7 +34,8 @@ def fill(bench: Bench) -> None:
 
 
 def measure(bench: Bench) -> None:
-    for step in (status, accounts, starting, keeping):
+    bench.get("/", "/api/v1/docs/", "/api/v1/schema/")
+    for step in (status, accounts, starting, keeping, demonstrating):
         step(bench)
 
 
@@ -103,3 +104,9 @@ def keeping(bench: Bench) -> None:
     bench.command("backup", "site.zip")
     with Site(bench.folder / "restored") as empty, mock.patch.dict(os.environ, empty.env):
         bench.command("restore", "site.zip")
+
+
+def demonstrating(bench: Bench) -> None:
+    """In a home of its own, so it is the same at every scale. It is the one command here that runs a model."""
+    with Site(bench.folder / "demo") as empty, mock.patch.dict(os.environ, empty.env):
+        bench.command("demo", "--no-serve", "--model", "sentence-transformers/all-MiniLM-L6-v2")
