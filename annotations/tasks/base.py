@@ -62,7 +62,8 @@ class Task:
         answers = self.wording()
         labels = self.campaign.labels or answers.values()
         return [
-            Choice(value, label, self.key(i, value))
+            # Only a scale shows its numbers, so any other answer needs words.
+            Choice(value, label if label or self.has_scale else answers[value], self.key(i, value))
             for i, (value, label) in enumerate(zip(answers, labels, strict=True))
         ]
 

@@ -147,3 +147,8 @@ def test_the_dashboard_tells_spammers_from_honest_people(start, cli, write, admi
     assert (before["judgments"], before["wanted"], before["level"]) == (960, 1200, "ordinal")
     cli("campaign", "exclude", "c", "random")
     assert admin.get("/campaigns/c/").context["overview"]["alpha"] > before["alpha_ci"][1]
+
+
+def test_an_answer_whose_wording_is_left_empty_keeps_its_usual_one(start):
+    choices = start(1, "--labels", "Never", "", "", "", "Always").rules.choices
+    assert [choice.label for choice in choices] == ["Never", "Disagree", "Neutral", "Agree", "Always"]
