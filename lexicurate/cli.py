@@ -42,8 +42,12 @@ def main() -> None:
         return print_commands()
     try:
         management.execute_from_command_line(["lexicurate", *sys.argv[1:]])
+        sys.stdout.flush()
     except KeyboardInterrupt:
         sys.exit(130)
+    except BrokenPipeError:  # as after `| head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
+        sys.exit(141)
 
 
 def print_commands() -> None:

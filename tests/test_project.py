@@ -61,3 +61,11 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(site, tmp_path, monkeypatc
     assert "Flag antonyms (model-labelled)" in browser.open(site.serve("demo", "--model", SMALL_MODEL)).read().decode()
     assert browser.open(f"{site.url}/static/site.css").status == 200
     assert len(site.run("runs")["runs"]) == 3
+
+
+def test_a_reader_that_stops_early_causes_no_traceback(site):
+    with subprocess.Popen(
+        [*site.program, "frames"], env=site.env, stdout=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as run:
+        run.stdout.close()
+        assert (run.stderr.read(), run.wait()) == (b"", 141)

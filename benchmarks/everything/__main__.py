@@ -1,7 +1,7 @@
 """Time every page, API call, command and Python call at 1, 10 and 100 times the usual size, and print the worst first.
 
     python -m benchmarks.everything
-    python -m benchmarks.everything --scale 1 10 --part campaigns --keep /tmp/homes --only dashboard
+    python -m benchmarks.everything --scale 1 10 --part campaigns --keep homes --only dashboard
 
 The usual size is EVALution, SimVerb and its WordNet senses. A request that changes nothing is made four times: the
 table has the first time, and after it the median of the rest where that is under half of it.

@@ -84,7 +84,9 @@ def field_for(option: Option) -> forms.Field | None:
             return None
         if option.many:
             return forms.MultipleChoiceField(choices=choices, widget=forms.CheckboxSelectMultiple, **common)
-        unset = {} if option.required else {"": "default" if option.choices or option.source == "weights" else "none"}
+        unset = {"": "default" if option.choices or option.source == "weights" else "none"}
+        if option.required:  # the first of several would be taken unnoticed
+            unset = {"": "Choose one"} if len(choices) > 1 else {}
         return forms.ChoiceField(choices={**unset, **choices}, **common)
     if option.many:
         return Lines(option.type, **common)

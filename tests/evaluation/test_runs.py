@@ -108,3 +108,10 @@ def test_the_form_can_start_from_a_runs_settings(datasets, cli, admin):
     form = admin.get(f"/runs/new/?like={run}").context["form"]
     assert [form[name].value() for name in ("benchmark", "senses", "model", "layer")] == ["b", "s", SMALL_MODEL, 0]
     assert [section.is_used for section in form.sections()] == [True, False, True, False, False]
+
+
+def test_the_form_picks_a_benchmark_only_when_there_is_one(load, admin):
+    load("one", "a,b,1\n")
+    assert "Choose one" not in admin.get("/runs/new/").text
+    load("two", "a,b,1\n")
+    assert '<option value="" selected>Choose one' in admin.get("/runs/new/").text
