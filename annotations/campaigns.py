@@ -51,7 +51,7 @@ def create(*, author: User | None, only_new: bool = False, progress: Progress = 
         campaign.revision = benchmark_to_fill(campaign, author)
     rows = rows_to_ask(campaign, only_new)
     if campaign.rules.record is Tuple:
-        campaign.templates = usual_templates(campaign.revision.dataset.language) | campaign.templates
+        campaign.templates = usual_templates(campaign.revision.language) | campaign.templates
         for row in rows.values():
             check_has_sentence(campaign, row.relation, row.sentence)
 
@@ -131,16 +131,14 @@ def benchmark_to_fill(campaign: Campaign, author: User | None) -> Revision:
         author=author,
         source=str(source),
         message=f"Take the pairs of {source}, to be rated",
-        language=source.dataset.language,
+        language=source.language,
     )
     return Revision.objects.named(campaign.name)
 
 
 def usual_templates(language: str) -> dict[str, str]:
     """EVALution's for English, and whatever the last campaign in this language used."""
-    earlier = (
-        Campaign.objects.filter(revision__dataset__language=language).exclude(templates={}).order_by("-pk").first()
-    )
+    earlier = Campaign.objects.filter(revision__language=language).exclude(templates={}).order_by("-pk").first()
     return (RELATIONS if language.lower().partition("-")[0] == "en" else {}) | (earlier.templates if earlier else {})
 
 

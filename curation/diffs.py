@@ -44,6 +44,7 @@ class Diff:
         self.old, self.new = old, new
         self.tables = {kind: TableDiff(kind, old, new) for kind in KINDS[new.dataset.kind]}
         self.tally = {name: sum(table.tally[name] for table in self.tables.values()) for name in ACTIONS}
+        self.described = old.description.changes_to(new.description) if old else {}
 
     def changes(self, query: str = "", action: str = "") -> Listed[tuple[type, int]]:
         """Those with that action, and with every word of the query."""

@@ -16,7 +16,7 @@ from curation.diffs import Listed
 from curation.errands import Outcome
 from curation.errors import Conflict, NotFound, UserError
 from curation.formats.reading import FIELDS, open_table, top_of
-from curation.formats.records import ACTIONS, TABLE_NAMES, Top
+from curation.formats.records import ACTIONS, TABLE_NAMES, Description, Top
 from curation.formats.sources import TABLE, sort_out
 from curation.formats.streams import Progress, Stream, silent
 from curation.importing import Imported, Plan, plan_sources
@@ -82,7 +82,7 @@ def prepare(pk: int, progress: Progress) -> None:
     keep(reading, plan.changes)
     findings = {
         "result": plan.result(stored=False)._asdict(),
-        "dataset": {name: getattr(plan.dataset, name) for name in ("kind", "language", "credit")},
+        "description": plan.description._asdict(),
         "source": plan.source,
         "table": describe(plan.top, options, plan.columns),
     }
@@ -176,10 +176,10 @@ def planned(reading: Reading) -> Plan:
     head = head_of(name)
     if (head.number if head else 0) != reading.seen:
         raise Conflict(f"Someone has changed {name} since your preview, and nothing was stored.")
-    dataset = head.dataset if head else Dataset(name=name)
-    vars(dataset).update(findings["dataset"])
+    dataset = head.dataset if head else Dataset(name=name, kind=result.kind)
+    description = Description(**findings["description"])
     changes, message = list(changes_of(reading)), reading.options.get("message", "")
-    return Plan(dataset, head, changes, findings["source"], message, result.left_out, result.code_pages)
+    return Plan(dataset, head, changes, description, findings["source"], message, result.left_out, result.code_pages)
 
 
 @transaction.atomic

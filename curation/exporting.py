@@ -71,7 +71,7 @@ class Export:
     def as_graph(self) -> Iterator[bytes]:
         dataset, pipe = self.revision.dataset, Pipe()
         files: dict[str, Any] = {self.format: pipe}
-        graph = rdf.Graph(files, dataset.name, dataset.language, {"dct:title": str(self.revision)})
+        graph = rdf.Graph(files, dataset.name, self.revision.language, {"dct:title": str(self.revision)})
         for kind in self.kinds:
             for rows in self.batches(kind):
                 yield pipe.take()

@@ -33,9 +33,10 @@ def duration(seconds: float) -> str:
 
 @register.filter
 def tally(counts: Any) -> str:
-    """From a mapping, or an object, that has `added`, `changed` and `removed`."""
-    numbers = {name: counts[name] if isinstance(counts, dict) else getattr(counts, name) for name in ACTIONS}
-    return ", ".join(f"{n:,} {name}" for name, n in numbers.items() if n) or "no change"
+    """From a mapping, or an object, that has `added`, `changed` and `removed`, and perhaps `described`."""
+    given = counts if isinstance(counts, dict) else {name: getattr(counts, name) for name in (*ACTIONS, "described")}
+    rows = [f"{given[name]:,} {name}" for name in ACTIONS if given[name]]
+    return ", ".join([*rows, *(f"new {name}" for name in given.get("described", ()))]) or "no change"
 
 
 @register.filter

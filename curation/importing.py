@@ -12,7 +12,7 @@ from curation.filters import tally
 from curation.formats.code_pages import describe_guesses
 from curation.formats.dictionaries import Inventory, Wanted
 from curation.formats.reading import check_format, read_all
-from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Pair, Sentence, Top
+from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Description, Pair, Sentence, Top
 from curation.formats.sources import CORPUS, Given, sort_out
 from curation.formats.streams import Progress, code_pages_of, names_of, silent
 from curation.matching import difference
@@ -33,12 +33,17 @@ class Imported(NamedTuple):
     unplaced: int = 0  # sentences whose target a curator has yet to mark
     left_out: Mapping[str, int] = {}
     code_pages: Mapping[str, str] = {}  # those that were guessed, each with a word as it was read
+    described: Mapping[str, Sequence[str]] = {}  # the old and the new language or credit, where they differ
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.added or self.changed or self.removed or self.described)
 
     def __str__(self) -> str:
         size = f"a {Dataset.KINDS[self.kind]} of {self.rows:,} {KINDS[self.kind][0].__name__.lower()}s"
-        changes = f" ({tally(self)})" * (self.revision > 1)
+        changes = f" ({tally(self)})" if self.revision > 1 else ""
         text = f"{'Stored' if self.stored else 'Would store'} {self.name}@{self.revision}, {size}{changes}."
-        if not (self.added or self.changed or self.removed):
+        if not self.differs:
             text = f"Nothing differs from {self.name}@{self.revision}, so no revision was made."
         if self.unplaced:
             text += f" A curator has to mark the word in {self.unplaced:,} of them, which have no match or several."
@@ -56,6 +61,7 @@ class Plan:
     dataset: Dataset
     head: Revision | None
     changes: list[Change]
+    description: Description
     source: str
     message: str
     left_out: Mapping[str, int] = field(default_factory=dict)
@@ -63,23 +69,32 @@ class Plan:
     columns: dict[str, int] = field(default_factory=dict)  # these two as in `Content`
     top: Top | None = None
 
+    @property
+    def described(self) -> dict[str, tuple[str, str]]:
+        return self.head.description.changes_to(self.description) if self.head else {}
+
+    @property
+    def differs(self) -> bool:
+        return bool(self.changes or self.described)
+
     def result(self, stored: bool) -> Imported:
         head, changes = self.head, self.changes
         return Imported(
             name=self.dataset.name,
             kind=self.dataset.kind,
-            revision=(head.number if head else 0) + bool(changes),
+            revision=(head.number if head else 0) + self.differs,
             rows=revisions.rows_after(head, changes),
             stored=stored,
             unplaced=unplaced_after(head, changes) if self.dataset.kind == INVENTORY else 0,
             left_out=self.left_out,
             code_pages=self.code_pages,
+            described=self.described,
             **revisions.tally(changes),
         )
 
     def store(self, author: User | None, progress: Progress = silent) -> Imported:
         dataset = self.dataset
-        if self.changes:
+        if self.differs:
             dataset.pk = Dataset.objects.get_or_create(name=dataset.name, defaults={"kind": dataset.kind})[0].pk
             message = self.message or f"Import {self.source}"[: revisions.MAX_MESSAGE]
             revisions.commit(
@@ -88,11 +103,10 @@ class Plan:
                 author=author,
                 message=message,
                 source=self.source,
+                description=self.description,
                 progress=progress,
             )
-        elif dataset.pk:
-            dataset.save(update_fields=["language", "credit"])
-        return self.result(stored=bool(self.changes))
+        return self.result(stored=self.differs)
 
 
 def import_sources(
@@ -116,7 +130,13 @@ def import_content(*, author: User | None, **options: Any) -> Imported:
 
 
 def check_naming(name: str, language: str = "") -> None:
-    check(Dataset(name=name, kind=INVENTORY, language=language or "en"), unique=False)
+    check(Dataset(name=name, kind=INVENTORY), unique=False)
+    check_description(Description(language or "en"))
+
+
+def check_description(description: Description) -> None:
+    others = [field.name for field in Revision._meta.fields if field.name not in Description._fields]
+    check(Revision(**description._asdict()), unique=False, exclude=others)
 
 
 def plan_sources(
@@ -139,8 +159,8 @@ def plan_sources(
     check_naming(name, language)
     benchmark = Revision.objects.named(words, BENCHMARK) if words else None
     wanted = Wanted(revisions.read(benchmark, Pair).values()) if benchmark else None
-    known = Dataset.objects.visible().filter(name=name).first()
-    like = known or (benchmark and benchmark.dataset)
+    known = Revision.objects.heads().filter(dataset__name=name).first()
+    like = known or benchmark
     inventory = Inventory(wanted, language or (like.language if like else ""), pos, licence)
     groups = sort_out(sources, format, encoding, may_be_corpus=False)
     content = read_all(groups, format, columns or {}, sheet, inventory, progress)
@@ -173,10 +193,13 @@ def plan_content(
             "Choose another name."
         )
     dataset.kind = content.kind
-    dataset.language, dataset.credit = language or dataset.language, credit or dataset.credit
     check(dataset, unique=False)
     head = dataset.revision() if dataset.head else None
-    return Plan(dataset, head, difference(head, content), source, message, columns=content.columns, top=content.top)
+    before = head.description if head else Description()
+    description = Description(language or before.language, credit or before.credit)
+    check_description(description)
+    changes = difference(head, content)
+    return Plan(dataset, head, changes, description, source, message, columns=content.columns, top=content.top)
 
 
 def unplaced_after(head: Revision | None, changes: Sequence[Change]) -> int:

@@ -12,10 +12,18 @@ from curation.models.errands import Errand
 
 
 def revert(*, to: Revision, author: User | None, message: str = "", progress: Progress = silent) -> Revision:
-    if not (changes := list(Diff(to.dataset.revision(), to).changes())):
+    diff = Diff(to.dataset.revision(), to)
+    if not (changes := list(diff.changes())) and not diff.described:
         raise UserError(f"{to.dataset} is already as it was at revision {to.number}.")
     message = message or f"Revert to revision {to.number}"
-    return revisions.commit(dataset=to.dataset, changes=changes, author=author, message=message, progress=progress)
+    return revisions.commit(
+        dataset=to.dataset,
+        changes=changes,
+        author=author,
+        message=message,
+        description=to.description,
+        progress=progress,
+    )
 
 
 def is_quick(to: Revision) -> bool:

@@ -15,7 +15,7 @@ from django.utils import timezone
 from curation.database import chunks, in_turns, insert_values
 from curation.errors import Conflict, UserError
 from curation.formats.columns import public, write_record
-from curation.formats.records import KINDS, TABLE_NAMES, Rows, count_rows
+from curation.formats.records import KINDS, TABLE_NAMES, Description, Rows, count_rows
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Dataset, Revision, User
 from curation.signals import revision_committed
@@ -107,6 +107,7 @@ def commit(
     author: User | None,
     message: str,
     source: str = "",
+    description: Description | None = None,
     progress: Progress = silent,
 ) -> Revision:
     """Store changes that were worked out against `dataset.head` as the next revision.
@@ -118,7 +119,10 @@ def commit(
     if len(message) > MAX_MESSAGE or "\0" in message:
         raise UserError(f"Give the reason as plain text of at most {MAX_MESSAGE:,} characters.")
     number, writer = dataset.head + 1, uuid.uuid4()
-    counts = tally(changes) | {"rows": rows_after(dataset.revision() if dataset.head else None, changes)}
+    head = dataset.revision() if dataset.head else None
+    counts = tally(changes) | {"rows": rows_after(head, changes)}
+    description = description or (head.description if head else Description())
+    described = {**description._asdict(), "described": head.description.changes_to(description) if head else {}}
     mine = Dataset.objects.filter(pk=dataset.pk, writer=writer)
     parts = chunks(changes, CHUNK) or [[]]
     prepared = prepare(dataset, parts)
@@ -132,11 +136,16 @@ def commit(
                 if not mine.update(written_at=timezone.now()):
                     raise Conflict(f"Another change to {dataset} overtook this one, and nothing was stored. Try again.")
                 if done == len(parts) - 1:
-                    described = {"kind": dataset.kind, "language": dataset.language, "credit": dataset.credit}
-                    mine.update(head=number, writer=None, **described)
+                    mine.update(head=number, writer=None, kind=dataset.kind)
                     operator = "" if author else getpass.getuser()
                     revision = dataset.revisions.create(
-                        number=number, author=author, operator=operator, message=message, source=source, **counts
+                        number=number,
+                        author=author,
+                        operator=operator,
+                        message=message,
+                        source=source,
+                        **counts,
+                        **described,
                     )
     except Error:
         raise

@@ -36,8 +36,8 @@ def summarise(revision: Revision, census: Census | None = None) -> dict[str, Any
     summary = {
         "name": dataset.name,
         "kind": dataset.kind,
-        "language": dataset.language,
-        "credit": dataset.credit,
+        "language": revision.language,
+        "credit": revision.credit,
         "revision": revision.number,
         "rows": revision.rows,
     }

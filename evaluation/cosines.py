@@ -47,7 +47,7 @@ def word_vectors(run: Run, groups: Groups, progress: Progress) -> dict[Word, Wor
 def static_vectors(run: Run, uses: list[Use]) -> dict[Use, np.ndarray]:
     from evaluation.encoders.static import read_vectors  # smart_open is slow to import
 
-    path, language = Path(run.vectors).expanduser().absolute(), run.benchmark.dataset.language.partition("-")[0]
+    path, language = Path(run.vectors).expanduser().absolute(), run.benchmark.language.partition("-")[0]
     found = read_vectors(shared_files.local(path), [use.text for use in uses], language.lower(), run.case)
     run.vectors, run.digest, run.folded, run.precision = str(path), found.digest, found.folded, cache.PRECISION
     return {methods.alone(word): vector for word, vector in found.vectors.items()}

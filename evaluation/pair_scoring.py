@@ -130,7 +130,7 @@ def counted(run: Run, found: "cache.Encoded[cache.Input]") -> "dict[cache.Input,
 
 
 def language_of(run: Run) -> str:
-    return run.benchmark.dataset.language
+    return run.benchmark.language
 
 
 def frames_of(run: Run) -> Frames:

@@ -36,7 +36,7 @@ def settle(run: Run) -> None:
         own = (name for name, model in SHIPPED_WEIGHTS.items() if run.model in ("", model))
         run.weights = run.weights or next(own, next(iter(SHIPPED_WEIGHTS)))
         weights = weights_named(run.weights)
-        has_frames = run.weights not in SHIPPED_WEIGHTS or is_english(run.benchmark.dataset.language)
+        has_frames = run.weights not in SHIPPED_WEIGHTS or is_english(run.benchmark.language)
         for name in ("model", "encoder", "examples", *["frames"] * has_frames):
             setattr(run, name, getattr(run, name) or getattr(weights, name))
 

@@ -43,9 +43,7 @@ def import_dataset(progress: Progress, source: list[str | Path] | bytes, name: s
 
 
 def datasets(progress: Progress) -> list[tuple[Any, ...]]:
-    return list(
-        Revision.objects.heads().values_list("dataset__name", "dataset__kind", "dataset__language", "number", "rows")
-    )
+    return list(Revision.objects.heads().values_list("dataset__name", "dataset__kind", "language", "number", "rows"))
 
 
 def read(progress: Progress, reference: str, table: str) -> dict[str, Any]:

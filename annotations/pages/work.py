@@ -20,5 +20,5 @@ def campaign_list(request: Request) -> HttpResponse:
 @page(Role.ANNOTATOR)
 def annotate(request: Request, name: str) -> HttpResponse:
     campaign = Campaign.objects.visible_to(request.user).named(name)
-    context = {"campaign": campaign, "task": campaign.rules, "language": campaign.revision.dataset.language}
+    context = {"campaign": campaign, "task": campaign.rules, "language": campaign.revision.language}
     return render(request, f"annotations/tasks/{campaign.rules.template}.html", context)

@@ -41,6 +41,9 @@ class RevisionSerializer(serializers.ModelSerializer[Revision]):
             "added",
             "changed",
             "removed",
+            "language",
+            "credit",
+            "described",
         ]
 
 

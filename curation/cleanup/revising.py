@@ -25,7 +25,7 @@ ANY_LANGUAGE = ("lower-case",)
 
 
 def default_steps(revision: Revision) -> list[str]:
-    return list(STEPS if is_english(revision.dataset.language) else ANY_LANGUAGE)
+    return list(STEPS if is_english(revision.language) else ANY_LANGUAGE)
 
 
 def checked_steps(revision: Revision, steps: Collection[str]) -> list[str]:

@@ -48,10 +48,8 @@ class CountModel(NamedTuple):
 
 def relation_set_for(corpus: Corpus, name: str) -> Revision:
     head = Revision.objects.named(name, RELATION_SET).dataset.revision()
-    if not same_language(corpus.language, head.dataset.language):
-        raise UserError(
-            f"The language of {corpus} is {corpus.language}, but that of {name} is {head.dataset.language}."
-        )
+    if not same_language(corpus.language, head.language):
+        raise UserError(f"The language of {corpus} is {corpus.language}, but that of {name} is {head.language}.")
     return head
 
 

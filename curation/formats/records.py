@@ -140,6 +140,17 @@ KINDS: dict[str, tuple[type, ...]] = {
 TABLE_NAMES = {Tuple: "tuples", Relatum: "relata", Pair: "pairs", Sentence: "sentences", Sense: "senses"}
 
 
+class Description(NamedTuple):
+    """What a revision says of its dataset as a whole."""
+
+    language: str = "en"
+    credit: str = ""
+
+    def changes_to(self, after: "Description") -> dict[str, tuple[str, str]]:
+        """The old and the new value of each field that differs."""
+        return {name: (old, new) for name, old, new in zip(self._fields, self, after, strict=True) if old != new}
+
+
 class Top(NamedTuple):
     """The start of a table, for its owner to check how it was read."""
 

@@ -61,9 +61,9 @@ def plan(*, dataset: str, **options: Any) -> Mining:
     if not (mining.wordnet or mining.conceptnet):
         raise UserError("Choose a source: WordNet, a ConceptNet dump, or both.")
     head = head_of(mining)
-    mining.language = mining.language or (head.dataset.language if head else "en")
-    if head and head.dataset.language != mining.language:
-        raise UserError(f"The language of {dataset} is {head.dataset.language}. Mine {mining.language} into another.")
+    mining.language = mining.language or (head.language if head else "en")
+    if head and head.language != mining.language:
+        raise UserError(f"The language of {dataset} is {head.language}. Mine {mining.language} into another.")
     if mining.wordnet and main_language(mining) != "en":
         raise UserError("Princeton WordNet is in English. For another language, mine ConceptNet alone.")
     mining.relations = ", ".join(chosen(mining.relations, [*RELATIONS, *FURTHER.split()], "relation") or RELATIONS)

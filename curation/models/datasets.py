@@ -4,7 +4,7 @@ from django.db.models import F
 from django.urls import reverse
 
 from curation.errors import NotFound, UserError
-from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET
+from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET, Description
 from curation.models.people import User
 
 validate_name = RegexValidator(
@@ -30,8 +30,6 @@ class Dataset(models.Model):
 
     name = models.CharField(max_length=100, unique=True, validators=[validate_name])
     kind = models.CharField(max_length=20, choices=KINDS)
-    language = models.CharField(max_length=20, default="en", validators=[validate_language])
-    credit = models.TextField(blank=True, max_length=2000)
     head = models.PositiveIntegerField(default=0)
     # Whoever is writing revision head + 1 in several transactions, and when they last did.
     writer = models.UUIDField(null=True, blank=True)
@@ -78,11 +76,16 @@ class Revision(models.Model):
     operator = models.TextField(blank=True, help_text="The system account that ran a command, where no user signed in")
     message = models.TextField()
     source = models.TextField(blank=True, help_text="The files or the campaign that it came from")
+    language = models.CharField(max_length=20, default="en", validators=[validate_language])
+    credit = models.TextField(blank=True, max_length=2000)
     created_at = models.DateTimeField(auto_now_add=True)
     rows = models.PositiveIntegerField()
     added = models.PositiveIntegerField()
     changed = models.PositiveIntegerField()
     removed = models.PositiveIntegerField()
+    described = models.JSONField(
+        default=dict, help_text="The old and the new language or credit, where it changed them"
+    )
 
     objects = RevisionQuerySet.as_manager()
 
@@ -99,6 +102,10 @@ class Revision(models.Model):
         """What to compare with: the numbered revision, or the one before this. Before the first there is none."""
         number = number or str(self.number - 1)
         return None if number == "0" else self.dataset.revision(number)
+
+    @property
+    def description(self) -> Description:
+        return Description(self.language, self.credit)
 
     @property
     def by(self) -> str:

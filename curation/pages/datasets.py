@@ -68,6 +68,7 @@ def diff(request: Request, name: str) -> HttpResponse:
     old = new.base(request.GET.get("from", ""))
     found = Diff(old, new)
     context = {"dataset": new.dataset, "old": old, "new": new, **changes_context(request, found.tally, found.changes)}
+    context["described"] = found.described
     context["tallies"] = {
         TABLE_NAMES[kind]: table.tally for kind, table in found.tables.items() if any(table.tally.values())
     }

@@ -42,7 +42,7 @@ class DataFiles:
             "dct:rights": release.licence,
         }
         files = {syntax: folder.open(f"lexicon.{syntax}") for syntax in ("ttl", "jsonld")}
-        self.graph = rdf.Graph(files, dataset.name, dataset.language, about)
+        self.graph = rdf.Graph(files, dataset.name, release.revision.language, about)
         for kind in evalution.FILES if self.main is Tuple else ():
             folder.open(evalution.FILES[kind])
 

@@ -146,7 +146,7 @@ class Lines(InventoryEndpoint):
         """Find the target in new sentences. Nothing is stored."""
         given = self.given(LinesSerializer)
         lemma, pos = boards.spelling(given["lemma"], given["pos"])
-        found = adding.sentences(given["text"], lemma, pos, self.revision().dataset.language)
+        found = adding.sentences(given["text"], lemma, pos, self.revision().language)
         return Response(boards.Board(lemma, pos, {}, {-n: row for n, row in enumerate(found, 1)}).as_dict())
 
 

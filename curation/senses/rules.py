@@ -64,7 +64,7 @@ def work_out(revision: Revision, rules: Rules, progress: Progress = lambda done,
     for proposal in proposed_merges(revision, rules):
         proposed[tuple(proposal.key)].append(proposal)
     found, stored = Outcome(rules, [], dict.fromkeys(COUNTS, 0), []), boards.read_all(revision)
-    uses_wordnet = rules.merge and rules.wordnet and is_english(revision.dataset.language)
+    uses_wordnet = rules.merge and rules.wordnet and is_english(revision.language)
     for done, (key, before) in enumerate(sorted(stored.items())):
         progress(done, len(stored))
         taken = [proposal for proposal in proposed[key] if proposals.fits(before, proposal)]

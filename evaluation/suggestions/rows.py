@@ -33,7 +33,7 @@ def task_of(revision: Revision) -> str:
 
 
 def plan(*, revision: Revision, model: str = "", frames: str = "", wordnet: bool = True) -> Batch:
-    task, in_english = task_of(revision), is_english(revision.dataset.language)
+    task, in_english = task_of(revision), is_english(revision.language)
     options = {"frames": tidy(frames), "wordnet": wordnet and in_english and task == ANTONYMS}
     return batches.plan(revision=revision, task=task, model=model or INFERENCE_MODEL, layer=None, **options)
 
@@ -56,7 +56,7 @@ def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
 
 
 def antonyms(batch: Batch, ask: Ask) -> Iterator[Proposal]:
-    rows, language = revisions.read(batch.revision, Pair), batch.revision.dataset.language
+    rows, language = revisions.read(batch.revision, Pair), batch.revision.language
     pairs = scoring.blind(rows.values())
     links = review.wordnet_antonymy(pairs, load_wordnet()) if batch.options["wordnet"] else [""] * len(pairs)
     frames = frames_for(language, review.ANTONYM_FRAMES * is_english(language), batch.options["frames"])
@@ -69,7 +69,7 @@ def tuples(batch: Batch, ask: Ask) -> Iterator[Proposal]:
     """An accepted tuple is doubtful when the model leans against it, and ranks it among its relation's last."""
     rows = {uid: row for uid, row in revisions.read(batch.revision, Tuple).items() if row.status != REJECTED}
     bare = [Tuple(*row.key) for row in rows.values()]
-    odds = review.plausibility(bare, frames_for(batch.revision.dataset.language, batch.options["frames"]), ask)
+    odds = review.plausibility(bare, frames_for(batch.revision.language, batch.options["frames"]), ask)
     places = review.percentiles(odds, [row.relation for row in bare])
     for (uid, row), own, place in zip(rows.items(), odds, places, strict=True):
         if row.status != ACCEPTED:

@@ -143,3 +143,21 @@ def test_every_state_is_kept_and_can_be_brought_back(load, cli, history):
     if sorted(history[0]) != sorted(history[-1]):
         assert cli("revert", "b@1")["revision"] == numbers[-1] + 1
     assert sorted(rows("b").values()) == sorted(rows("b@1").values())
+
+
+def test_language_and_credit_belong_to_a_revision(cli, load):
+    pairs = "cat\tdog\t5\nsun\tmoon\t3\n"
+    load("b", pairs)
+    stored = load("b", pairs, "--language", "de", "--credit", "A lab")
+    assert (stored["revision"], stored["stored"]) == (2, True)
+    assert [(cli("show", f"b@{n}")["language"], cli("show", f"b@{n}")["credit"]) for n in (1, 2)] == [
+        ("en", ""),
+        ("de", "A lab"),
+    ]
+    assert cli("diff", "b@1")["described"] == {"language": ["en", "de"], "credit": ["", "A lab"]}
+    assert "new language: de" in cli.text("history", "b")
+    assert not load("b", pairs, "--language", "de")["stored"]
+    load("b", pairs + "up\tdown\t1\n")
+    assert cli("show", "b")["language"] == "de"
+    cli("revert", "b@1")
+    assert (cli("show", "b")["language"], cli("show", "b@3")["language"]) == ("en", "de")

@@ -20,5 +20,7 @@ class Command(command.Command):
             raise UserError("Name two revisions of one dataset.")
         diff = Diff(old, new)
         if getattr(args, "json", False):  # each form takes seconds for a large difference
-            return command.Result("", {**diff.tally, "changes": [change.as_dict() for change in diff.changes()]})
-        return command.Result("\n".join(map(str, diff.changes())) or "No difference.", {})
+            changes = [change.as_dict() for change in diff.changes()]
+            return command.Result("", {**diff.tally, "described": diff.described, "changes": changes})
+        described = [f"changed {name}: “{before}” → “{after}”" for name, (before, after) in diff.described.items()]
+        return command.Result("\n".join([*described, *map(str, diff.changes())]) or "No difference.", {})

@@ -12,9 +12,11 @@ class Command(command.Command):
 
     def run(self, args: Namespace) -> command.Result:
         found = Dataset.objects.named(args.dataset).revisions.select_related("author").order_by("-number")
-        fields = ("by", "rows", "added", "changed", "removed", "message")
-        rows = [
-            {"revision": r.number, "when": f"{r.created_at:%Y-%m-%d %H:%M}Z", **{f: getattr(r, f) for f in fields}}
-            for r in found
-        ]
-        return command.listing("revisions", rows)
+        rows, lines = [], []
+        for revision in found:
+            row = {"revision": revision.number, "when": f"{revision.created_at:%Y-%m-%d %H:%M}Z"}
+            row |= {name: getattr(revision, name) for name in ("by", "rows", "added", "changed", "removed", "message")}
+            rows.append(row | revision.description._asdict())
+            news = "".join(f"; new {name}: {after}" for name, (_, after) in revision.described.items())
+            lines.append(row | {"message": revision.message + news})
+        return command.Result(command.listing("revisions", lines).text, {"revisions": rows})

@@ -23,7 +23,7 @@ def senses(args: Namespace) -> Result:
     if args.sentence and not draft:
         raise UserError("Name the word that the sentence is an example of, with --lemma.")
     if draft and args.sentence:
-        new = adding.sentences("\n".join(args.sentence), draft.lemma, draft.pos, revision.dataset.language)
+        new = adding.sentences("\n".join(args.sentence), draft.lemma, draft.pos, revision.language)
         if unclear := [row.sentence for row in new if not row.is_placed]:
             raise UserError(f"Put [brackets] around the target in “{unclear[0]}”.")
         draft.sentences |= {-n: row for n, row in enumerate(new, 1)}
