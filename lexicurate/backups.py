@@ -28,7 +28,7 @@ MANIFEST = "lexicurate-backup.json"
 FOLDERS = ("models", "vectors", "conceptnet")
 # Sessions are all that a guest has to get back to their work by.
 APPS = ("curation", "annotations", "evaluation", "sessions")
-PASSING = {"curation_worker", "curation_attempts", "curation_chunk"}
+PASSING = {"curation_worker", "curation_attempts", "curation_chunk", "lexicurate_sentform"}
 CACHE = "evaluation_vector"
 
 

@@ -34,14 +34,24 @@ class SiteMiddleware:
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
         if isinstance(error, UserError):
-            return render(request, "error.html", {"error": error}, status=error.status)
+            return refusal(request, str(error), error.status)
         if isinstance(error, DataError):
             logger.warning("The database refused a value: %s", error)
             return plainly(request, "A value is too large, or holds a character that cannot be stored.", 400)
         if isinstance(error, OperationalError | InterfaceError):
-            logger.error("The database failed: %s", error)
-            return plainly(request, "The database cannot be reached, or is full. Try again in a moment.", 503)
+            return database_failure(request, error)
         return None
+
+
+def database_failure(request: HttpRequest, error: Exception) -> HttpResponse:
+    logger.error("The database failed: %s", error)
+    return plainly(request, "The database cannot be reached, or is full. Try again in a moment.", 503)
+
+
+def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
+    if request.path.startswith("/api/"):
+        return JsonResponse({"detail": message}, status=status)
+    return render(request, "error.html", {"error": message}, status=status)
 
 
 def plainly(request: HttpRequest, message: str, status: int) -> HttpResponse:

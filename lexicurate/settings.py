@@ -90,6 +90,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "lexicurate.middleware.SiteMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "lexicurate.resending.ResendingMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
