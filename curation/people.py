@@ -9,12 +9,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from curation.database import fetch
-from curation.errors import NotFound, UserError
+from curation.errors import Conflict, Forbidden, NotFound, UserError
 from curation.limits import Limit
 from curation.models import Role, Token, User
 from curation.validation import check
 
 LINK_LIFE = timedelta(days=7)
+SPENT_LINK = "This link has been used, or has expired. An admin, or `lexicurate user link`, gives a new one."
 
 
 def add_user(*, name: str, role: str, is_guest: bool = False) -> User:
@@ -32,6 +33,11 @@ def find_user(name: str) -> User:
         raise NotFound(f"There is no user “{name}”.") from None
 
 
+def locked(user: User) -> User:
+    """Inside a transaction: the account as it is now, which nobody else changes until the transaction ends."""
+    return User.objects.select_for_update(no_key=True).get(pk=user.pk)
+
+
 @transaction.atomic
 def change_user(*, user: User, role: str, is_active: bool) -> None:
     admins = set(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
@@ -40,6 +46,8 @@ def change_user(*, user: User, role: str, is_active: bool) -> None:
     user.role, user.is_active = role, is_active
     check(user)
     user.save(update_fields=["role", "is_active"])
+    if not is_active:
+        user.tokens.filter(purpose=Token.Purpose.SIGN_IN).delete()
 
 
 def digest(secret: str) -> str:
@@ -49,6 +57,8 @@ def digest(secret: str) -> str:
 @transaction.atomic
 def issue_token(user: User, purpose: str = Token.Purpose.API) -> str:
     """A new secret, which replaces the user's last one for that purpose."""
+    if not locked(user).is_active:
+        raise Conflict(f"{user} is blocked, and can be given no link or token. Unblock them first, under People.")
     secret = secrets.token_hex(20)
     user.tokens.filter(purpose=purpose).delete()
     user.tokens.create(digest=digest(secret), purpose=purpose)
@@ -61,23 +71,47 @@ def revoke_tokens(user: User) -> None:
 
 
 @transaction.atomic
-def reset_password(user: User) -> None:
-    """This also ends their sessions, each of which is bound to the password's hash."""
-    user.set_unusable_password()
+def set_password(user: User, password: str | None) -> None:
+    """None removes it. This also ends their sessions, each of which is bound to the password's hash."""
+    current = locked(user)
+    if password is not None and not (current.is_active and current.password == user.password):
+        raise Conflict("Your account was changed meanwhile, and the password is not set. Sign in again.")
+    user.set_password(password)
     user.save(update_fields=["password"])
     Limit.on_password(user.username).clear()
+
+
+@transaction.atomic
+def reset(user: User, site: str) -> str | None:
+    """End every way into the account. Return a new sign-in link, unless the person is blocked."""
+    user = locked(user)
+    set_password(user, None)
+    revoke_tokens(user)
+    return sign_in_link(user, site) if user.is_active else None
 
 
 def sign_in_link(user: User, site: str) -> str:
     return f"{site.rstrip('/')}/sign-in/{issue_token(user, Token.Purpose.SIGN_IN)}/"
 
 
-def use_sign_in_link(secret: str) -> User | None:
-    fresh = Token.objects.filter(
-        digest=digest(secret), purpose=Token.Purpose.SIGN_IN, created_at__gt=timezone.now() - LINK_LIFE
-    )
-    token = fresh.filter(user__is_active=True).select_related("user").first()
-    return token.user if token and fresh.delete()[0] else None
+def link_owner(secret: str) -> User:
+    """Whom a sign-in link is for. Asking does not spend it."""
+    fresh = Token.objects.filter(purpose=Token.Purpose.SIGN_IN, created_at__gt=timezone.now() - LINK_LIFE)
+    if token := fresh.filter(digest=digest(secret), user__is_active=True).select_related("user").first():
+        return token.user
+    raise Forbidden(SPENT_LINK)
+
+
+@transaction.atomic
+def use_sign_in_link(secret: str, password: str | None = None) -> User:
+    """Spend a link, and set the password that its holder chose, if any."""
+    user = locked(link_owner(secret))
+    deleted, _ = user.tokens.filter(digest=digest(secret)).delete()
+    if not deleted:  # someone else used or replaced it while this waited for the lock
+        raise Forbidden(SPENT_LINK)
+    if password is not None:
+        set_password(user, password)
+    return user
 
 
 def token_owner(secret: str) -> User | None:

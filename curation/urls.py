@@ -4,15 +4,16 @@ from django.urls import path
 from curation.api import datasets as api_datasets
 from curation.api.catalogue import Catalogue, Fetch, WordNetSenses
 from curation.api.errands import OneErrand
-from curation.api.people import People, Tokens
-from curation.pages import datasets, errands, people, preview, rows, uploads
+from curation.api.people import Link, People, Reset, Tokens
+from curation.pages import datasets, errands, new_secrets, people, preview, rows, signing_in, uploads
 
 pages = [
-    path("sign-in/", people.SignIn.as_view(), name="sign-in"),
-    path("sign-in/<str:secret>/", people.follow_link, name="sign-in-link"),
+    path("sign-in/", signing_in.SignIn.as_view(), name="sign-in"),
+    path("sign-in/<str:secret>/", signing_in.follow_link, name="sign-in-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("account/", people.account, name="account"),
     path("account/token/", people.new_token, name="new-token"),
+    path("secret/<str:key>/", new_secrets.show, name="secret"),
     path("people/", people.everyone, name="people"),
     path("people/<int:pk>/", people.person, name="person"),
     path("import/", uploads.upload, name="import"),
@@ -32,6 +33,8 @@ pages = [
 api = [
     path("users/", People.as_view()),
     path("users/<str:name>/token/", Tokens.as_view()),
+    path("users/<str:name>/link/", Link.as_view()),
+    path("users/<str:name>/reset/", Reset.as_view()),
     path("catalogue/", Catalogue.as_view()),
     path("catalogue/<str:name>/", Fetch.as_view()),
     path("errands/<int:pk>/", OneErrand.as_view()),

@@ -78,7 +78,7 @@ def outcome(judgments: int) -> str:
 def close_account(user: User) -> None:
     people.change_user(user=user, role=Role.ANNOTATOR, is_active=False)
     people.revoke_tokens(user)
-    people.reset_password(user)  # which ends their sessions
+    people.set_password(user, None)  # which ends their sessions
     stand_in = f"erased-{secrets.token_hex(5)}"
     User.objects.filter(pk=user.pk).update(username=stand_in, last_login=None)
     unname(user.username, stand_in)

@@ -1,6 +1,7 @@
 import io
 import json
 import os
+import re
 import shutil
 from contextlib import nullcontext
 from pathlib import Path
@@ -166,7 +167,10 @@ def browser():
 
 @pytest.fixture
 def tab(browser):
-    """Open a page in a browser profile of its own. A script error or a blocked resource fails the test."""
+    """Open a page in a browser profile of its own, and go through with a sign-in link.
+
+    A script error or a blocked resource fails the test.
+    """
     contexts, errors = [], []
 
     def tab(address, **options):
@@ -175,6 +179,9 @@ def tab(browser):
         page.on("pageerror", lambda error: errors.append(error))
         page.on("console", lambda note: "Content Security Policy" in note.text and errors.append(note.text))
         page.goto(address)
+        if re.search(r"/sign-in/\w+/$", address):
+            with page.expect_navigation():
+                page.get_by_role("button", name="Just sign in").click()
         return page
 
     yield tab

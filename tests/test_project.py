@@ -58,7 +58,9 @@ def test_the_wheel_runs_the_demo_outside_the_checkout(site, tmp_path, monkeypatc
     assert (antonyms["removed"] > 0, senses["shared"]) == (True, antonyms["shared"])
 
     browser = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-    assert "Flag antonyms (model-labelled)" in browser.open(site.serve("demo", "--model", SMALL_MODEL)).read().decode()
+    link = site.serve("demo", "--model", SMALL_MODEL)
+    form = b"csrfmiddlewaretoken=" + re.findall(rb'csrfmiddlewaretoken" value="(\w+)', browser.open(link).read())[0]
+    assert "Flag antonyms (model-labelled)" in browser.open(link, form).read().decode()
     assert browser.open(f"{site.url}/static/site.css").status == 200
     assert len(site.run("runs")["runs"]) == 3
 

@@ -63,7 +63,12 @@ def accounts(bench: Bench) -> None:
     bench.get(f"/people/{rita.pk}/", name="/people/ID/")
     for name, form in (("role", {"role": "admin", "is_active": "on"}), ("reset", {"reset": ""})):
         bench.request("POST", f"/people/{rita.pk}/", form, name=f"/people/ID/ {name}")
-    bench.get(people.sign_in_link(rita, ""), who="rita", name="/sign-in/SECRET/")
+    bench.get("/secret/unknown/", name="/secret/KEY/")
+    for action in ("link", "reset"):
+        bench.request("POST", f"/api/v1/users/rita/{action}/")
+    link = people.sign_in_link(rita, "")
+    bench.get(link, who="rita", name="/sign-in/SECRET/")
+    bench.request("POST", link, {}, who="rita", name="/sign-in/SECRET/")
     passwords = {"new_password1": PASSWORD, "new_password2": PASSWORD}
     bench.request("POST", "/account/", passwords, who="rita", name="/account/, which hashes a password")
     form = {"username": "rita", "password": PASSWORD}

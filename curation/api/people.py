@@ -9,6 +9,7 @@ from curation import people
 from curation.api.endpoint import Endpoint
 from curation.errors import Forbidden
 from curation.models import Role, User
+from curation.pages.base import site_address
 
 
 class PersonSerializer(serializers.Serializer[Any]):
@@ -44,3 +45,25 @@ class Tokens(Endpoint):
             raise Forbidden("Only an admin may revoke someone else’s token.")
         people.revoke_tokens(people.find_user(name))
         return Response(status=204)
+
+
+class LinkSerializer(serializers.Serializer[Any]):
+    link = serializers.CharField(allow_null=True, help_text="A one-time sign-in link. A blocked person gets none")
+
+
+class Link(Endpoint):
+    serializer_class = LinkSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request, name: str) -> Response:
+        """Make a one-time sign-in link, and revoke the last."""
+        return self.one({"link": people.sign_in_link(people.find_user(name), site_address(request))})
+
+
+class Reset(Endpoint):
+    serializer_class = LinkSerializer
+
+    @extend_schema(request=None)
+    def post(self, request: Request, name: str) -> Response:
+        """End a person's password, sessions, API token and link, and make a new sign-in link."""
+        return self.one({"link": people.reset(people.find_user(name), site_address(request))})

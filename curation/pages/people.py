@@ -1,73 +1,45 @@
-"""Signing in, one's own account, and the admin's list of people."""
+"""One's own account, and the admin's list of people."""
 
 from functools import partial
 
 from django import forms
 from django.contrib import auth, messages
-from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
-from django.contrib.auth.views import LoginView
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect, render
-from django.views.decorators.http import require_GET
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
 
 from curation import people
-from curation.errors import Forbidden
 from curation.limits import Limit
 from curation.models import Role, User
 from curation.pages.base import Request, form_page, page, paged, site_address
+from curation.pages.new_secrets import hand_over
 
 
-def address_limit(request: HttpRequest) -> Limit:
-    return Limit(100, "address", request.META["REMOTE_ADDR"])
+def show_link(request: Request, user: User, link: str) -> HttpResponse:
+    note = f"Send it to {user}. It works once, within {people.LINK_LIFE.days} days, and lets them set a password."
+    return hand_over(request, title=f"Sign-in link for {user}", secret=link, note=note, back=reverse("people"))
 
 
-class SignIn(LoginView):
-    template_name = "people/sign_in.html"
-
-    def limits(self) -> list[Limit]:
-        return [address_limit(self.request), Limit.on_password(self.request.POST.get("username", ""))]
-
-    def post(self, request: HttpRequest, *args: object, **kwargs: object) -> HttpResponse:
-        # Counted first, so that guesses that arrive together cannot all pass the check.
-        for limit in self.limits():
-            limit.spend()
-        return super().post(request, *args, **kwargs)
-
-    def form_valid(self, form: AuthenticationForm) -> HttpResponse:
-        for limit in self.limits():
-            limit.refund()
-        return super().form_valid(form)
+def give_link(request: Request, user: User) -> HttpResponse:
+    return show_link(request, user, people.sign_in_link(user, site_address(request)))
 
 
-@require_GET
-def follow_link(request: HttpRequest, secret: str) -> HttpResponse:
-    if user := people.use_sign_in_link(secret):
-        auth.login(request, user)
-    elif not request.user.is_authenticated:
-        address_limit(request).spend()
-        raise Forbidden(
-            "This link has been used, or has expired. An admin, or `lexicurate user link`, gives a new one."
-        )
-    return redirect("home")
-
-
-def show_secret(request: Request, title: str, secret: str, note: str) -> HttpResponse:
-    response = render(request, "people/secret.html", {"title": title, "secret": secret, "note": note})
-    response["Cache-Control"] = "no-store"
-    return response
-
-
-def show_link(request: Request, user: User) -> HttpResponse:
-    note = f"Send it to {user}. It works once, within {people.LINK_LIFE.days} days. They can then set a password."
-    link = people.sign_in_link(user, site_address(request))
-    return show_secret(request, f"Sign-in link for {user}", link, note)
+def reset(request: Request, user: User) -> HttpResponse:
+    link = people.reset(user, site_address(request))
+    if user == request.user:
+        auth.logout(request)
+    if link is None:
+        messages.success(request, f"The password and the token of {user} are gone. They are blocked, so get no link.")
+        return redirect("person", user.pk)
+    return show_link(request, user, link)
 
 
 @page(Role.ANNOTATOR, "GET POST")
 def account(request: Request) -> HttpResponseBase:
     def save(form: "SetPasswordForm[User]") -> HttpResponse:
-        auth.update_session_auth_hash(request, form.save())
-        Limit.on_password(request.user.username).clear()
+        people.set_password(request.user, form.cleaned_data["new_password1"])
+        auth.update_session_auth_hash(request, request.user)
         messages.success(request, "Your password is set.")
         return redirect("account")
 
@@ -83,8 +55,9 @@ def new_token(request: Request) -> HttpResponse:
         people.revoke_tokens(request.user)
         messages.success(request, "Your token no longer works.")
         return redirect("account")
-    note = "Send it as the header “Authorization: Token …”. It is shown only now, and your old token no longer works."
-    return show_secret(request, "Your API token", people.issue_token(request.user), note)
+    note = "Send it as the header “Authorization: Token …”. Your old token no longer works."
+    token = people.issue_token(request.user)
+    return hand_over(request, title="Your API token", secret=token, note=note, back=reverse("account"))
 
 
 class PersonForm(forms.Form):
@@ -100,7 +73,7 @@ def everyone(request: Request) -> HttpResponseBase:
     return form_page(
         request,
         PersonForm,
-        lambda form: show_link(request, people.add_user(**form.cleaned_data)),
+        lambda form: give_link(request, people.add_user(**form.cleaned_data)),
         "people/list.html",
         page=paged(request, found),
         filters={"role": Role.values},
@@ -116,9 +89,9 @@ class AccessForm(forms.Form):
 def person(request: Request, pk: int) -> HttpResponseBase:
     user = get_object_or_404(User, pk=pk)
     if "reset" in request.POST:
-        people.reset_password(user)
-    if "reset" in request.POST or "link" in request.POST:
-        return show_link(request, user)
+        return reset(request, user)
+    if "link" in request.POST:
+        return give_link(request, user)
     if "revoke" in request.POST:
         people.revoke_tokens(user)
         messages.success(request, f"The token and the sign-in link of {user} no longer work.")

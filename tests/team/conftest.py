@@ -61,5 +61,5 @@ def arguments(route, world):
     return {
         **{"name": name, "version": "1.0", "path": "README.md", "table": "tuples", "kind": "grid", "member": "ann"},
         **{"pk": world.ann.user.pk if "people" in route else first, "first": first, "second": second, "uid": 1},
-        **{"lease": world.lease, "secret": "unknown"},
+        **{"lease": world.lease, "secret": "unknown", "key": "unknown"},
     }

@@ -15,7 +15,7 @@ METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE")
 # Who is the least that may use each route. * is a parameter, {a,b} is each of these, and a method narrows a rule.
 RULES = {
     "stranger": """
-        /{health/,join/*/,sign-in/,sign-in/*/,sign-out/}  /api/v1/{schema,docs}/
+        /{health/,join/*/,sign-in/,sign-in/*/,sign-out/,secret/*/}  /api/v1/{schema,docs}/
         GET/{,api/v1/}releases/{,*/*/,*/*/archive/,*/*/files/*}
     """,
     "annotator": """
@@ -44,6 +44,7 @@ RULES = {
         /{,api/v1/}campaigns/*/{checks,invitations,members,items,judgments,publish}/
         /api/v1/campaigns/*/{dashboard,invitations/*,members/*,checks/*,items/*/ruling}/
         /api/v1/mining/  POST/api/v1/{campaigns,releases}/  PATCH/api/v1/{campaigns/*,releases/*/*}/
+        /api/v1/users/*/{link,reset}/
         /status/{jobs,models}/  /api/v1/{models,jobs/*/cancel,jobs/*/retry}/
         /mining/{new,*/cancel}/  /datasets/*/release/  /releases/*/*/{access,cancel}/
     """,

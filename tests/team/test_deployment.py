@@ -11,9 +11,9 @@ from tests.site import Site
 PUBLIC = "https://lexicurate.example.org"
 
 
-def ask(site, path, **headers):
+def ask(site, path, method="GET", **headers):
     connection = http.client.HTTPConnection(urlsplit(site.url).netloc)
-    connection.request("GET", path, headers={name.replace("_", "-"): value for name, value in headers.items()})
+    connection.request(method, path, headers={name.replace("_", "-"): value for name, value in headers.items()})
     return connection.getresponse()
 
 
@@ -57,5 +57,7 @@ def test_hosts_with_no_disk_in_common_start_together_and_share_sessions(servers,
             list(pool.map(lambda site: site.run("list"), (one, two)))
         two.serve("serve", "--no-worker")
         link = one.serve("serve", "--no-worker")
-        cookies = "; ".join(text.split(";")[0] for text in ask(one, urlsplit(link).path).headers.get_all("Set-Cookie"))
+        csrf = "x" * 32
+        signed_in = ask(one, urlsplit(link).path, "POST", Cookie=f"lexicurate_csrf={csrf}", X_CSRFToken=csrf)
+        cookies = "; ".join(text.split(";")[0] for text in signed_in.headers.get_all("Set-Cookie"))
         assert ask(two, "/people/", Cookie=cookies).status == 200

@@ -26,9 +26,11 @@ def token(args: Namespace) -> command.Result:
 
 
 def reset(args: Namespace) -> command.Result:
-    """Remove a forgotten password, end the person's sessions, and print a one-time sign-in link"""
-    people.reset_password(people.find_user(args.name))
-    return link(args)
+    """End a person's password, sessions, API token and link, and print a new one-time sign-in link"""
+    user = people.find_user(args.name)
+    address = people.reset(user, args.site)
+    blocked = f"The password and the token of {user} are gone. They are blocked, so get no link."
+    return command.Result(address or blocked, {"link": address})
 
 
 def revoke(args: Namespace) -> command.Result:
