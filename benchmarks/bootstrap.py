@@ -1,4 +1,4 @@
-"""Time a bootstrap interval for ρ against `scipy.stats.bootstrap` with `spearmanr`, in one run.
+"""Time the resampling of pairs for ρ against `scipy.stats.bootstrap` with `spearmanr`, in one run.
 
 python -m benchmarks.bootstrap
 """
@@ -10,7 +10,8 @@ import time
 import numpy as np
 from scipy import stats
 
-from evaluation.statistics.bootstrap import correlate
+from evaluation.statistics.bootstrap import draws, interval
+from evaluation.statistics.ranks import Spearman
 
 
 def main() -> None:
@@ -23,7 +24,8 @@ def main() -> None:
     scores = gold + random.normal(0, 4, given.pairs)
 
     began = time.perf_counter()
-    _, *ours = correlate(gold, scores, given.resamples)
+    spearman = Spearman(gold, scores)
+    ours = interval(np.concatenate([spearman.weighted(counts) for counts in draws(given.pairs, given.resamples)]))
     between = time.perf_counter()
     theirs = stats.bootstrap(
         (gold, scores),

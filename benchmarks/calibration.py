@@ -18,14 +18,14 @@ TRUE_RHO = 6 / np.pi * np.arcsin(1 / np.hypot(1, NOISE) / 2)
 
 
 class Rates(NamedTuple):
-    """Shares of the trials, from resampling pairs and from resampling words."""
+    """Shares of the trials, from resampling words and from resampling pairs."""
 
     covered: float
-    word_covered: float
+    pair_covered: float
     delta_covered: float
-    delta_word_covered: float
+    delta_pair_covered: float
     rejected: float
-    word_rejected: float
+    pair_rejected: float
 
 
 def simulate(pairs: int, words: int, shared: float, trials: int, seed: int = 0) -> Rates:
@@ -42,11 +42,11 @@ def simulate(pairs: int, words: int, shared: float, trials: int, seed: int = 0) 
         outcomes.append(
             (
                 rho.low <= TRUE_RHO <= rho.high,
-                rho.word_low <= TRUE_RHO <= rho.word_high,
+                rho.pair_low <= TRUE_RHO <= rho.pair_high,
                 delta.low <= 0 <= delta.high,
-                delta.word_low <= 0 <= delta.word_high,
+                delta.pair_low <= 0 <= delta.pair_high,
                 delta.p < 0.05,
-                delta.word_p < 0.05,
+                delta.pair_p < 0.05,
             )
         )
     return Rates(*np.mean(outcomes, axis=0))
@@ -60,7 +60,7 @@ def main() -> None:
     parser.add_argument("--trials", type=int, default=2000)
     parser.add_argument("--seed", type=int, default=0)
     given = parser.parse_args()
-    print(f"{given.pairs:,} pairs of {given.words:,} words, {given.trials:,} trials; resampling pairs / words")
+    print(f"{given.pairs:,} pairs of {given.words:,} words, {given.trials:,} trials; resampling words / pairs")
     for shared in given.shared:
         rates = simulate(given.pairs, given.words, shared, given.trials, given.seed)
         text = "ρ covered {:.1%} / {:.1%}, Δρ covered {:.1%} / {:.1%}, true null rejected {:.1%} / {:.1%}"

@@ -24,12 +24,13 @@ from curation.formats.records import Pair, Tuple  # noqa: E402
 from curation.formats.streams import silent  # noqa: E402
 from curation.models import Revision  # noqa: E402
 from evaluation import cache, pair_scoring, pair_settings, runs, scoring  # noqa: E402
+from evaluation.analyses.panel import Panel  # noqa: E402
 from evaluation.choices import INFERENCE_MODEL  # noqa: E402
 from evaluation.encoders.checkpoints import locate  # noqa: E402
 from evaluation.pairs import review  # noqa: E402
 from evaluation.pairs.frames import frames_for  # noqa: E402
 from evaluation.pairs.inference import Answers, Question  # noqa: E402
-from evaluation.statistics.bootstrap import correlate  # noqa: E402
+from evaluation.statistics import bootstrap  # noqa: E402
 from evaluation.suggestions import rows  # noqa: E402
 
 TUPLES_A_RELATION = 40
@@ -45,7 +46,7 @@ def parts(name: str) -> None:
     pairs, weights = list(revisions.read(run.benchmark, Pair).values()), pair_settings.weights_named(run.weights)
     readings, cosines, frames = pair_scoring.gather(run, scoring.blind(pairs), silent)
     state, no_cosines = weights.knows_state(pairs, frames, run.digest), np.full_like(cosines, np.nan)
-    unseen, gold = ~np.array(weights.has_seen(pairs)), np.array([pair.score for pair in pairs])
+    unseen = ~np.array(weights.has_seen(pairs))
     for part, scores in {
         "definitions": cosines.mean(axis=1),
         "context": readings.support,
@@ -53,8 +54,8 @@ def parts(name: str) -> None:
         "context and definitions": weights.predict(readings, cosines, np.zeros_like(state)),
         "all": weights.predict(readings, cosines, state),
     }.items():
-        kept = unseen & ~np.isnan(scores)
-        print("{:.3f} ({:.3f} to {:.3f})".format(*correlate(gold[kept], scores[kept])), kept.sum(), part)
+        scored = Panel(name, pairs, [run], scores[None]).only(unseen).rows(0)
+        print("{:.3f} ({:.3f} to {:.3f})".format(*bootstrap.test(scored).with_interval), len(scored), part)
 
 
 def antonyms(name: str) -> None:

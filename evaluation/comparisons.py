@@ -9,9 +9,10 @@ from curation import jobs
 from curation.formats.streams import silent
 from curation.models import Job
 from evaluation.models import Comparison, Run
+from evaluation.models.runs import RunQuerySet
 from evaluation.outcomes import Outcome
 from evaluation.scoring import keyed_rows
-from evaluation.statistics import bootstrap, impact
+from evaluation.statistics import bootstrap, figures, impact
 
 MOVERS = 20
 QUICK = 400  # pairs in a run, up to which a page can wait for the resampling
@@ -53,15 +54,18 @@ def work_out(first: Run, second: Run, progress: jobs.Progress) -> dict[str, Any]
     by_uid = first.benchmark.dataset_id == second.benchmark.dataset_id
     one, two = (keyed_rows(run.per_pair(), by_uid) for run in (first, second))
     progress(0, 3)
-    test = bootstrap.test(one, two)
+    total = figures.change(one, two)
     progress(1, 3)
-    splits = bootstrap.by_split(one, two)
+    splits = figures.change_by_split(one, two)
+    both_keep = first.antonyms == second.antonyms == "keep"
+    without_antonyms = figures.change_without_antonyms(one, two) if both_keep else None
     progress(2, 3)
     controls = impact.controls(one, two)
     return {
-        "test": list(test),
+        "total": total,
         "parts": impact.parts(one, two)._asdict(),
-        "splits": {name: {"delta": delta, "ci": ci} for name, (delta, *ci) in splits.items()},
+        "splits": splits,
+        "without_antonyms": without_antonyms,
         "controls": controls
         and {"actual": controls.actual, "random": controls.random._asdict(), "same_gold": controls.same_gold._asdict()},
         **movers(one, two, by_uid),
@@ -88,14 +92,24 @@ def movers(one: list[bootstrap.Row], two: list[bootstrap.Row], by_uid: bool) -> 
 
 
 def previous_run(run: Run) -> Run | None:
-    """The same evaluation of the nearest earlier state of its datasets, if that was run."""
-    earlier = Q(benchmark__number__lte=run.benchmark.number)
+    """The same evaluation of the nearest earlier state of its datasets, if that was run.
+
+    Failing that, a run that drops antonyms is set against the nearest that kept them, which may be of the same state.
+    """
+    earlier = not_later_than(run, Run.objects.like(run)).exclude(benchmark=run.benchmark, senses=run.senses).first()
+    if earlier is None and run.antonyms == "drop":
+        return not_later_than(run, Run.objects.like(run, antonyms="keep")).first()
+    return earlier
+
+
+def not_later_than(run: Run, runs: RunQuerySet) -> RunQuerySet:
+    """Those of the runs that are on this run's revisions or earlier ones, nearest first."""
+    not_later = Q(benchmark__number__lte=run.benchmark.number)
     if run.senses:
-        earlier &= Q(senses__number__lte=run.senses.number)
+        not_later &= Q(senses__number__lte=run.senses.number)
     # Given all the conditions at once, SQLite tries every revision of the benchmark with every one of the inventory.
-    alike = Run.objects.filter(pk__in=Run.objects.like(run).values("pk"))
-    found = alike.filter(earlier).exclude(benchmark=run.benchmark, senses=run.senses)
-    return found.listed().order_by("-benchmark__number", "-senses__number", "-pk").first()
+    candidates = Run.objects.filter(pk__in=runs.values("pk")).filter(not_later)
+    return candidates.listed().order_by("-benchmark__number", "-senses__number", "-pk")
 
 
 def since_previous_revision(run: Run) -> Outcome | None:

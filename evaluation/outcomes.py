@@ -10,7 +10,8 @@ from django.utils.text import get_text_list
 from curation.filters import rho, signed
 from evaluation.models import Run
 from evaluation.models.runs import public
-from evaluation.statistics import impact
+from evaluation.reports.parts import p_clause
+from evaluation.statistics import figures, impact
 
 SETTING_LABELS = {
     "method": "the {} method",
@@ -24,13 +25,40 @@ SETTING_LABELS = {
 
 
 class Difference(NamedTuple):
+    """A change in ρ, with its interval and p-value from resampling words."""
+
+    before: float | None
+    after: float | None
     delta: float
     low: float
     high: float
     p: float
-    word_low: float
-    word_high: float
-    word_p: float
+
+    @classmethod
+    def of(cls, change: figures.Change, before: float | None, after: float | None) -> "Difference":
+        low, high = change["ci"]
+        return cls(before=before, after=after, delta=change["delta"], low=low, high=high, p=change["p"])
+
+    @property
+    def is_clear(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+    @property
+    def is_nil(self) -> bool:
+        return self.delta == self.low == self.high == 0
+
+    @property
+    def predicate(self) -> str:
+        """What its cause did, as the rest of a sentence."""
+        if self.is_nil:
+            return f"left ρ at {rho(self.after)}"
+        figure = (
+            f"ρ from {rho(self.before)} to {rho(self.after)}: {signed(self.delta)} "
+            f"(95% interval {signed(self.low)} to {signed(self.high)}, {p_clause(self.p)})"
+        )
+        if not self.is_clear:
+            return f"moved {figure}, which chance could explain"
+        return f"raised {figure}" if self.delta > 0 else f"lowered {figure}"
 
 
 @dataclass(frozen=True)
@@ -41,16 +69,24 @@ class Outcome:
 
     @cached_property
     def difference(self) -> Difference:
-        return Difference(*self.result["test"])
+        return Difference.of(self.result["total"], self.first.spearman, self.second.spearman)
+
+    @cached_property
+    def without_antonyms(self) -> Difference | None:
+        """For two runs that count antonyms, the change if each left out those that its revision flags."""
+        change = self.result["without_antonyms"]
+        return Difference.of(change, change["spearman_before"], change["spearman_after"]) if change else None
+
+    @property
+    def headline(self) -> Difference:
+        """A flag moves no score, so the whole effect of one is on ρ without antonyms."""
+        if self.difference.is_nil and self.without_antonyms and not self.without_antonyms.is_nil:
+            return self.without_antonyms
+        return self.difference
 
     @cached_property
     def split(self) -> impact.Parts:
         return impact.Parts(**self.result["parts"])
-
-    @property
-    def is_clear(self) -> bool:
-        """Whether it holds when words are resampled, which gives the wider interval."""
-        return self.difference.word_low > 0 or self.difference.word_high < 0
 
     @property
     def cause(self) -> str:
@@ -61,21 +97,22 @@ class Outcome:
 
     @property
     def sentence(self) -> str:
-        t = self.difference
-        if t.delta == t.low == t.high == 0:
-            return f"{self.cause} left ρ at {rho(self.second.spearman)}."
-        verb = "moved" if not self.is_clear else "raised" if t.delta > 0 else "lowered"
-        doubt = "the choice of words" if t.low > 0 or t.high < 0 else "chance"
-        return (
-            f"{self.cause} {verb} ρ from {rho(self.first.spearman)} to {rho(self.second.spearman)}: "
-            f"{signed(t.delta)} (95% interval {signed(t.low)} to {signed(t.high)}, p {p_text(t.p)})"
-            f"{f', which {doubt} could explain' * (not self.is_clear)}."
-        )
+        if self.headline is self.difference:
+            return f"{self.cause} {self.difference.predicate}."
+        return f"{self.antonym_sentence(self.cause)} With them, ρ stays at {rho(self.second.spearman)}."
+
+    def antonym_sentence(self, subject: str) -> str:
+        assert self.without_antonyms
+        before, after = (self.result["without_antonyms"][name] for name in ("flagged_before", "flagged_after"))
+        flagged = f"{after:,} flagged" if before == after else f"{after:,} flagged, {before:,} before"
+        return f"Without antonyms ({flagged}), {subject[0].lower()}{subject[1:]} {self.without_antonyms.predicate}."
 
     @property
-    def by_words(self) -> str:
-        t = self.difference
-        return f"Resampling words gives {signed(t.word_low)} to {signed(t.word_high)} (p {p_text(t.word_p)})."
+    def notes(self) -> list[str]:
+        """What follows the leading sentence."""
+        if self.headline is self.difference and self.without_antonyms and not self.difference.is_nil:
+            return [self.parts, self.antonym_sentence("it")]
+        return [self.parts]
 
     @property
     def parts(self) -> str:
@@ -87,28 +124,20 @@ class Outcome:
         if not moved and not d.from_gold:
             return f"Both runs score the same {d.shared:,} pairs."
         which = f"{signed(d.from_pairs)} comes from which pairs are scored ({moved or 'the same'})"
-        gold = f", {signed(d.from_gold)} from changed gold scores" * bool(d.from_gold)
+        gold = f", {signed(d.from_gold)} from changed gold scores" if d.from_gold else ""
         return f"{which}{gold}, and {signed(d.from_vectors)} from the model’s scores for the {d.shared:,} in both runs."
 
     def as_dict(self) -> dict[str, Any]:
-        t, d = self.difference, self.split
+        parts = self.split
         return {
             "first": self.first.pk,
             "second": self.second.pk,
-            "delta": t.delta,
-            "ci": [t.low, t.high],
-            "p": t.p,
-            "word_ci": [t.word_low, t.word_high],
-            "word_p": t.word_p,
-            **d._asdict(),
-            "from_scores": None if d.from_pairs is None else t.delta - d.from_pairs,
-            **{name: self.result[name] for name in ("splits", "controls")},
-            "summary": f"{self.sentence} {self.by_words} {self.parts}",
+            **self.result["total"],
+            **parts._asdict(),
+            "from_scores": None if parts.from_pairs is None else self.difference.delta - parts.from_pairs,
+            **{name: self.result[name] for name in ("splits", "without_antonyms", "controls")},
+            "summary": " ".join([self.sentence, *self.notes]),
         }
-
-
-def p_text(p: float) -> str:
-    return "< 0.001" if p < 0.001 else f"= {p:.3f}"
 
 
 def revision_steps(one: Run, two: Run) -> Iterator[str]:

@@ -14,7 +14,7 @@ from curation.releases.signals import describing_release
 from evaluation.models import Run
 
 MOST_RUNS = 20
-WHOLE = "Runs score the whole revision, whatever the release leaves out."
+WHOLE = "Runs score the whole revision, whatever the release leaves out. Intervals come from resampling words."
 
 
 @receiver(describing_release)
@@ -76,5 +76,5 @@ def change(first: Run, second: Run) -> list[str]:
         rho(second.spearman),
         signed(found.delta),
         interval,
-        f"{outcome.parts} {outcome.by_words}",
+        " ".join(outcome.notes),
     ]

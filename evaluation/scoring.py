@@ -13,7 +13,7 @@ from curation.jobs import Progress
 from evaluation import methods, provenance
 from evaluation.models import PairScores, Run, Scored
 from evaluation.models.scores import COUNTED, DROPPED, FITTED
-from evaluation.statistics import bootstrap, ranks
+from evaluation.statistics import bootstrap, figures, ranks
 from evaluation.statistics.raters import human_agreement
 
 
@@ -56,7 +56,7 @@ def score(run: Run, progress: Progress) -> None:
         "versions": provenance.versions(),
     }
     try:
-        summarise(run, [row for row in rows if row.role == COUNTED], pairs)
+        summarise(run, rows, pairs)
     except UserError as error:
         blame = f" Words with no vector ({len(run.missing)}): {', '.join(run.missing[:8])}." * bool(run.missing)
         blame += f" The weights were fitted on {run.seen:,} others, which do not count." * bool(run.seen)
@@ -68,16 +68,16 @@ def passes(pair: Pair, pos: str, antonyms: str) -> bool:
 
 
 def summarise(run: Run, scores: Sequence[Scored], pairs: Mapping[int, Pair]) -> None:
-    rows = keyed_rows(scores, by_uid=True)
-    found, sizes = bootstrap.test(rows), Counter(row.split for row in rows)
-    run.pairs, run.scored = len(scores), len(rows)
-    run.spearman, run.low, run.high = found.value, found.low, found.high
-    run.word_ci, run.pearson = [found.word_low, found.word_high], ranks.pearson(*bootstrap.columns(rows))
-    run.splits = {
-        split: {"spearman": value, "ci": ci, "scored": sizes[split]}
-        for split, (value, *ci) in bootstrap.by_split(rows).items()
-    }
-    people = human_agreement(pairs[row.uid].ratings for row in scores if row.score is not None)
+    counted = [row for row in scores if row.role == COUNTED]
+    rows = keyed_rows(counted, by_uid=True)
+    whole = figures.correlation(rows)
+    run.pairs, run.scored = len(counted), len(rows)
+    run.spearman, (run.low, run.high), run.p = whole["spearman"], whole["ci"], whole["p"]
+    run.pair_ci, run.pair_p = whole["pair_ci"], whole["pair_p"]
+    run.pearson, run.splits = ranks.pearson(*bootstrap.columns(rows)), figures.correlation_by_split(rows)
+    with_dropped = keyed_rows([row for row in scores if row.role != FITTED], by_uid=True)
+    run.with_antonyms, run.without_antonyms = figures.with_and_without_antonyms(with_dropped)
+    people = human_agreement(pairs[row.uid].ratings for row in counted if row.score is not None)
     run.human = people and people._asdict()
 
 
@@ -90,5 +90,5 @@ def keyed_rows(scores: Sequence[Scored], by_uid: bool) -> list[bootstrap.Row]:
         seen[words] += 1
         if row.score is not None:
             key = row.uid if by_uid else (words, seen[words])
-            rows.append(bootstrap.Row(key, row.gold, row.score, words, row.split))
+            rows.append(bootstrap.Row(key, row.gold, row.score, words, row.split, bool(row.antonym)))
     return rows

@@ -26,7 +26,7 @@ def build(options: Options, progress: Progress) -> Report:
         values.append({})
         for column, panel in columns.items():
             estimate, scored = panel.estimate(scorer)
-            values[-1][column] = estimate and estimate.value
+            values[-1][column] = estimate[0] if estimate else None
             details.append([name, column, *(estimate or [None] * 3), scored, len(panel.pairs)])
         progress(scorer + 1, len(names))
     people = {column: human_agreement(pair.ratings for pair in panel.pairs) for column, panel in columns.items()}

@@ -58,15 +58,12 @@ def build(options: Options, progress: Progress) -> Report:
 
 
 def layer_rows(layer: int, panel: Panel) -> list[list[Cell]]:
-    values, resampled = bootstrap.side_by_side(panel.gold, panel.scores)
-    gains = [
-        [value - values[0], *bootstrap.interval(own - resampled[0])]
-        for value, own in zip(values, resampled, strict=True)
-    ]
-    return [
-        [layer, run.method, values[i], *bootstrap.interval(resampled[i]), *(gains[i] if i else [None] * 3)]
-        for i, run in enumerate(panel.runs)
-    ]
+    base, rows = panel.rows(0), []
+    for scorer, run in enumerate(panel.runs):
+        scored = panel.rows(scorer)
+        gain = bootstrap.test(base, scored).with_interval if scorer else (None, None, None)
+        rows.append([layer, run.method, *bootstrap.test(scored).with_interval, *gain])
+    return rows
 
 
 def sentence(run: Run, rows: list[list[Cell]]) -> str:

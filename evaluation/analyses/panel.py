@@ -1,5 +1,6 @@
 """What the analyses share: several scorers, each scoring the same pairs."""
 
+import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
@@ -46,13 +47,23 @@ class Panel(NamedTuple):
     def covered_by_all(self) -> "Panel":
         return self.only(np.isfinite(self.scores).all(axis=0))
 
-    def estimate(self, scorer: int) -> tuple[bootstrap.Estimate | None, int]:
+    def rows(self, scorer: int) -> list[bootstrap.Row]:
+        """The pairs that the scorer covers, as a run would resample them."""
+        return [
+            bootstrap.Row(place, gold, score, (cells.normal(pair.word1), cells.normal(pair.word2)))
+            for place, (pair, gold, score) in enumerate(
+                zip(self.pairs, self.gold.tolist(), self.scores[scorer].tolist(), strict=True)
+            )
+            if math.isfinite(score)
+        ]
+
+    def estimate(self, scorer: int) -> tuple[tuple[float, float, float] | None, int]:
         """ρ with its interval, or None if there is no ranking to correlate; and how many pairs were scored."""
-        scored = np.isfinite(self.scores[scorer])
+        rows = self.rows(scorer)
         try:
-            return bootstrap.correlate(self.gold[scored], self.scores[scorer, scored]), int(scored.sum())
+            return bootstrap.test(rows).with_interval, len(rows)
         except UserError:
-            return None, int(scored.sum())
+            return None, len(rows)
 
 
 def methods_of(options: Options) -> list[str]:

@@ -25,7 +25,12 @@ class RunSerializer(serializers.ModelSerializer[Run]):
     senses = serializers.CharField(required=False, allow_null=True, help_text="NAME or NAME@REV")
     preset = serializers.ChoiceField(list(PRESETS), write_only=True, required=False)
     state = serializers.CharField(read_only=True, help_text="queued, running, done, failed or cancelled")
-    ci = serializers.ListField(child=serializers.FloatField(), read_only=True, allow_null=True)
+    ci = serializers.ListField(
+        child=serializers.FloatField(),
+        read_only=True,
+        allow_null=True,
+        help_text="The 95% interval from resampling words",
+    )
     done = serializers.IntegerField(source="job.done", read_only=True, allow_null=True)
     total = serializers.IntegerField(source="job.total", read_only=True, allow_null=True)
     error = serializers.CharField(source="job.error", read_only=True, allow_null=True)

@@ -22,9 +22,9 @@ class RunQuerySet(models.QuerySet["Run"]):
     def listed(self) -> Self:
         return self.described().defer(*Run.BULKY).order_by("-pk")
 
-    def like(self, run: "Run") -> Self:
+    def like(self, run: "Run", **other_settings: str) -> Self:
         """The finished runs of the same evaluation, on any revisions of its datasets."""
-        same = {name: value for name, value in run.settings.items() if name not in Run.SCORERS}
+        same = {name: value for name, value in run.settings.items() if name not in Run.SCORERS} | other_settings
         return self.finished().filter(
             benchmark__dataset=run.benchmark.dataset,
             senses__dataset=run.senses and run.senses.dataset,
@@ -63,7 +63,18 @@ class Run(models.Model):
         "encoder",
     )
     RESULTS = (
-        *("spearman", "ci", "word_ci", "pearson", "splits", "human"),
+        *(
+            "spearman",
+            "ci",
+            "p",
+            "pair_ci",
+            "pair_p",
+            "pearson",
+            "splits",
+            "with_antonyms",
+            "without_antonyms",
+            "human",
+        ),
         *("pairs", "scored", "encoded", "missing", "folded", "seen", "remarks"),
     )
     BULKY = ("missing", "folded", "provenance")
@@ -99,9 +110,13 @@ class Run(models.Model):
     spearman = models.FloatField(null=True, blank=True)
     low = models.FloatField(null=True, blank=True)
     high = models.FloatField(null=True, blank=True)
-    word_ci = models.JSONField(null=True, blank=True, help_text="The 95% interval from resampling words")
+    p = models.FloatField(null=True, blank=True, help_text="For ρ being 0, from resampling words")
+    pair_ci = models.JSONField(null=True, blank=True, help_text="The 95% interval from resampling pairs")
+    pair_p = models.FloatField(null=True, blank=True, help_text="For ρ being 0, from resampling pairs")
     pearson = models.FloatField(null=True, blank=True)
     splits = models.JSONField(default=dict, blank=True, help_text="Each split's spearman, ci and scored")
+    with_antonyms = models.JSONField(null=True, blank=True, help_text="As for a split. Null when no pair is flagged")
+    without_antonyms = models.JSONField(null=True, blank=True, help_text="As for a split. Null when no pair is flagged")
     human = models.JSONField(null=True, blank=True, help_text="One rater's ρ with the others, and on how many pairs")
     pairs = models.PositiveIntegerField(default=0, help_text="Pairs that passed the filters")
     scored = models.PositiveIntegerField(default=0)
@@ -127,6 +142,7 @@ class Run(models.Model):
 
     @property
     def ci(self) -> list[float] | None:
+        """The 95% interval from resampling words."""
         return None if self.low is None or self.high is None else [self.low, self.high]
 
     @property

@@ -11,12 +11,14 @@ from django.urls import reverse_lazy
 from curation.filters import rho, signed
 from curation.formats.records import Pair, Sense, Sentence
 from curation.models import FACTS, Revision
-from evaluation.outcomes import Outcome, p_text
-from evaluation.reports.parts import Cell, Chart, Report, Table
+from evaluation.outcomes import Outcome
+from evaluation.reports.parts import Cell, Chart, Report, Table, p_clause
 from evaluation.reports.run import caveats, settings_table
+from evaluation.statistics.figures import Change
 
 PARTS = {"from_pairs": "Pairs removed or added", "from_gold": "Gold scores changed", "from_vectors": "Vectors changed"}
 CONTROLS = {"random": "Removing as many at random", "same_gold": "Removing as many with the same gold scores"}
+BY_PAIRS = "Total, resampling pairs"
 MOST_LINKS = 3
 Edits = dict[Any, set[Revision]]
 
@@ -24,7 +26,8 @@ Edits = dict[Any, set[Revision]]
 def report(outcome: Outcome, split: str = "dev") -> Report:
     """The pairs listed are the development split's, where there is one, unless `split` is empty."""
     change = change_table(outcome)
-    points = {"names": [row[0] for row in change.rows], "points": [row[1:4] for row in change.rows]}
+    drawn = [row for row in change.rows if row[0] != BY_PAIRS]
+    points = {"names": [row[0] for row in drawn], "points": [row[1:4] for row in drawn]}
     runs = first, second = outcome.first, outcome.second
     caption = (
         f"{textwrap.shorten(outcome.cause, 160, placeholder='…')}\n"
@@ -33,26 +36,32 @@ def report(outcome: Outcome, split: str = "dev") -> Report:
     chart = Chart("change", "The change in ρ and its parts", "intervals", points | {"xlabel": "Change in ρ"}, caption)
     only_dev = split == "dev" and any(run.has_dev_pairs for run in runs)
     tables = [change, *mover_tables(outcome, only_dev), settings_table(runs)]
-    notes = [outcome.by_words, outcome.parts, *control_notes(outcome), *split_notes(outcome)]
+    notes = [*outcome.notes, *control_notes(outcome), *split_notes(outcome)]
     notes += dict.fromkeys(note for run in runs for note in caveats(run))
     return Report(f"From run {first.pk} to run {second.pk}", outcome.sentence, [chart], tables, notes)
 
 
+def change_row(name: str, change: Change) -> list[Cell]:
+    return [name, change["delta"], *change["ci"], change["p"]]
+
+
 def change_table(outcome: Outcome) -> Table:
-    d, result = outcome.difference, outcome.result
-    rows: list[list[Cell]] = [
-        ["Total, resampling pairs", d.delta, d.low, d.high, d.p],
-        ["Total, resampling words", d.delta, d.word_low, d.word_high, d.word_p],
-    ]
+    result = outcome.result
+    total = result["total"]
+    rows = [change_row("Total", total)]
     if outcome.split.from_pairs is not None:
         rows += [[label, result["parts"][name], None, None, None] for name, label in PARTS.items()]
-    rows += [[f"The {name} split", own["delta"], *own["ci"], None] for name, own in sorted(result["splits"].items())]
-    note = "Low and High bound a 95% interval. The three parts sum to the total."
+    rows += [change_row(f"The {name} split", change) for name, change in sorted(result["splits"].items())]
+    if result["without_antonyms"]:
+        rows.append(change_row("Without antonyms", result["without_antonyms"]))
+    note = "Low and High bound a 95% interval, from resampling words. The three parts sum to the total."
     if controls := result["controls"]:
         rows.append(["The removal alone", controls["actual"], None, None, None])
         for name, label in CONTROLS.items():
             rows.append([label, *(controls[name][key] for key in ("mean", "low", "high", "p"))])
         note += " For a control they hold 95% of its draws, and p is the share that gain as much as the real removal."
+    rows.append([BY_PAIRS, total["delta"], *total["pair_ci"], total["pair_p"]])
+    note += " The last row holds only if a word’s pairs err independently."
     return Table("change", "The change", ["What", "Δρ", "Low", "High", "p"], rows, note, ["Δρ", "Low", "High"])
 
 
@@ -62,8 +71,8 @@ def control_notes(outcome: Outcome) -> list[str]:
     random, matched = (controls[name] for name in CONTROLS)
     return [
         f"Removing those pairs changed ρ by {signed(controls['actual'])}, against {signed(random['mean'])} for as many "
-        f"at random (p {p_text(random['p'])}) and {signed(matched['mean'])} for as many with the same gold scores "
-        f"(p {p_text(matched['p'])})."
+        f"at random ({p_clause(random['p'])}) and {signed(matched['mean'])} for as many with the same gold scores "
+        f"({p_clause(matched['p'])})."
     ]
 
 
@@ -73,7 +82,8 @@ def split_notes(outcome: Outcome) -> list[str]:
         return []
     text = " and ".join(f"by {signed(own['delta'])} on the {name} split" for name, own in sorted(splits.items()))
     one_sided = splits.keys() >= {"dev", "test"} and splits["dev"]["ci"][0] > max(0, splits["test"]["delta"])
-    return [f"ρ changed {text}." + " The gain does not carry over to the test split in full." * one_sided]
+    warning = " The gain does not carry over to the test split in full." if one_sided else ""
+    return [f"ρ changed {text}.{warning}"]
 
 
 def edits(
@@ -128,7 +138,7 @@ def mover_tables(outcome: Outcome, only_dev: bool) -> list[Table]:
     note = (
         "A word’s effect is the sum over its pairs. One that was not edited moved with a partner, or as ranks shifted."
     )
-    title = f"The {'development ' * only_dev}pairs that moved ρ most"
+    title = "The development pairs that moved ρ most" if only_dev else "The pairs that moved ρ most"
     return [
         Table("words", "The words that moved ρ most", ["Word", "Effect", "Changed in"], word_rows, note, ["Effect"]),
         Table("pairs", title, ["First", "Second", "Effect", "Change", "Changed in"], pair_rows, changes=["Effect"]),

@@ -35,6 +35,8 @@ class Table:
     def text(self, column: str, cell: Cell) -> str:
         if isinstance(cell, str):
             return cell
+        if isinstance(cell, float) and column == "p":
+            return p_text(cell)
         if isinstance(cell, float) or cell is None:
             return signed(cell) if column in self.changes else rho(cell)
         return f"{cell:,}" if isinstance(cell, int) else plain(cell)
@@ -92,6 +94,15 @@ class Report:
         tables = {t.name: [dict(zip(t.columns, row, strict=True)) for row in t.values()] for t in self.tables}
         charts = [chart.name for chart in self.charts]
         return {"title": self.title, "summary": self.summary, "notes": self.notes, "tables": tables, "charts": charts}
+
+
+def p_text(p: float) -> str:
+    return "< 0.001" if p < 0.001 else f"{p:.3f}"
+
+
+def p_clause(p: float) -> str:
+    text = p_text(p)
+    return f"p {text}" if text.startswith("<") else f"p = {text}"
 
 
 def plain(cell: Cell) -> Any:

@@ -25,13 +25,23 @@ def sentence(run: Run) -> str:
 
 
 def notes(run: Run) -> list[str]:
-    low, high = run.word_ci or (None, None)
-    found = [f"Resampling words gives {rho(low)} to {rho(high)}. Pearson’s r is {rho(run.pearson)}."]
+    sentences = [*antonym_notes(run), f"Pearson’s r is {rho(run.pearson)}."]
     if run.human:
-        found.append(
+        sentences.append(
             f"One rater agrees with the others at ρ = {rho(run.human['rho'])}, on {run.human['pairs']:,} pairs."
         )
-    return found + caveats(run)
+    return sentences + caveats(run)
+
+
+def antonym_notes(run: Run) -> list[str]:
+    """ρ the other way: without the flagged pairs if the run counts them, and with them if it drops them."""
+    if not run.with_antonyms or not run.without_antonyms:
+        return []
+    flagged = run.with_antonyms["scored"] - run.without_antonyms["scored"]
+    pairs = "1 pair flagged as an antonym" if flagged == 1 else f"{flagged:,} pairs flagged as antonyms"
+    side, other = ("With", run.with_antonyms) if run.antonyms == "drop" else ("Without", run.without_antonyms)
+    low, high = other["ci"]
+    return [f"{side} the {pairs}, ρ = {rho(other['spearman'])} ({rho(low)} to {rho(high)})."]
 
 
 def caveats(run: Run) -> list[str]:

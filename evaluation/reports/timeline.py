@@ -1,5 +1,7 @@
 """One evaluation's ρ across the revisions of its datasets."""
 
+from typing import Any, NamedTuple
+
 from django.urls import reverse_lazy
 
 from curation.filters import rho, signed
@@ -8,6 +10,15 @@ from evaluation.models import Run
 from evaluation.reports.parts import Cell, Chart, Report, Table, link
 
 State = tuple[Revision, Revision | None]
+Figure = dict[str, Any]  # has `spearman` and `ci`
+
+
+class Subset(NamedTuple):
+    """ρ on some of the pairs, in each run that has it."""
+
+    column: str
+    name: str
+    figures: list[Figure | None]
 
 
 def states(run: Run) -> list[State]:
@@ -39,11 +50,30 @@ def state_name(run: Run) -> str:
     return f"{run.benchmark.number}, {run.senses.number}" if run.senses else str(run.benchmark.number)
 
 
+def other_figures(runs: list[Run]) -> list[Subset]:
+    subsets = [
+        Subset(f"ρ, {split}", f"The {split} split", [run.splits.get(split) for run in runs])
+        for split in sorted({split for run in runs for split in run.splits})
+    ]
+    if has_counted_antonyms(runs):
+        subsets.append(Subset("ρ, no antonyms", "Without antonyms", list(map(without_antonyms, runs))))
+    return subsets
+
+
+def has_counted_antonyms(runs: list[Run]) -> bool:
+    return any(run.without_antonyms and run.antonyms == "keep" for run in runs)
+
+
+def without_antonyms(run: Run) -> Figure:
+    """On a revision with no flags, that is the run's own ρ."""
+    return run.without_antonyms or {"spearman": run.spearman, "ci": run.ci}
+
+
 def report(run: Run) -> Report:
     runs = history(run)
-    splits = sorted({name for own in runs for name in own.splits})
+    subsets = other_figures(runs)
     rows: list[list[Cell]] = []
-    for earlier, own in zip([None, *runs], runs, strict=False):
+    for place, (earlier, own) in enumerate(zip([None, *runs], runs, strict=False)):
         revision, step = newest(own), earlier and (own.spearman or 0) - (earlier.spearman or 0)
         rows.append(
             [
@@ -53,18 +83,18 @@ def report(run: Run) -> Report:
                 own.low,
                 own.high,
                 step,
-                *(own.splits.get(name, {}).get("spearman") for name in splits),
+                *((subset.figures[place] or {}).get("spearman") for subset in subsets),
                 own.scored,
                 f"{revision.created_at:%Y-%m-%d %H:%M}, {revision.by}: {revision.message}",
             ]
         )
-    columns = ["Revisions", "Reports", "ρ", "Low", "High", "Δρ", *(f"ρ, {s}" for s in splits), "Pairs", "Last edit"]
+    columns = ["Revisions", "Reports", "ρ", "Low", "High", "Δρ", *(s.column for s in subsets), "Pairs", "Last edit"]
     table = Table("timeline", "Revisions, latest first", columns, rows[::-1], changes=["Δρ"])
 
     series = [{"name": "All pairs", "points": [(own.spearman, own.low, own.high) for own in runs]}]
-    for name in splits:
-        found = (own.splits.get(name) for own in runs)
-        series.append({"name": f"The {name} split", "points": [own and (own["spearman"], *own["ci"]) for own in found]})
+    for subset in subsets:
+        points: list[Any] = [figure and (figure["spearman"], *figure["ci"]) for figure in subset.figures]
+        series.append({"name": subset.name, "points": points})
     datasets = [revision.dataset.name for revision in (run.benchmark, run.senses) if revision]
     data = {"x": list(range(len(runs))), "ticks": list(map(state_name, runs)), "series": series}
     data |= {"xlabel": f"Revision of {', and of '.join(datasets)}", "ylabel": "ρ, with its 95% interval"}
@@ -73,7 +103,14 @@ def report(run: Run) -> Report:
 
 
 def sentence(runs: list[Run]) -> str:
-    first, last = runs[0].spearman or 0, runs[-1].spearman or 0
     if len(runs) == 1:
-        return f"Only one revision has been run with these settings, and ρ was {rho(first)}."
-    return f"Over {len(runs):,} evaluated revisions, ρ went from {rho(first)} to {rho(last)}: {signed(last - first)}."
+        return f"Only one revision has been run with these settings, and ρ was {rho(runs[0].spearman)}."
+    text = f"Over {len(runs):,} evaluated revisions, ρ went {course(runs[0].spearman, runs[-1].spearman)}."
+    if has_counted_antonyms(runs):
+        first, last = (without_antonyms(run)["spearman"] for run in (runs[0], runs[-1]))
+        text += f" Without antonyms it went {course(first, last)}."
+    return text
+
+
+def course(first: float | None, last: float | None) -> str:
+    return f"from {rho(first)} to {rho(last)}: {signed((last or 0) - (first or 0))}"

@@ -21,24 +21,23 @@ class Row(NamedTuple):
     score: float
     words: Words
     split: str = ""
-
-
-class Estimate(NamedTuple):
-    value: float
-    low: float
-    high: float
+    is_antonym: bool = False
 
 
 class Test(NamedTuple):
-    """A value with its interval and the p-value for its being 0, from resampling pairs and from resampling words."""
+    """A value with its interval and the p-value for its being 0, from resampling words and then from pairs."""
 
     value: float
     low: float
     high: float
     p: float
-    word_low: float
-    word_high: float
-    word_p: float
+    pair_low: float
+    pair_high: float
+    pair_p: float
+
+    @property
+    def with_interval(self) -> tuple[float, float, float]:
+        return self.value, self.low, self.high
 
 
 def columns(rows: Sequence[Row]) -> tuple[np.ndarray, np.ndarray]:
@@ -95,25 +94,8 @@ def check_rankable(gold: np.ndarray, scores: np.ndarray) -> None:
             raise UserError(f"Every scored pair has the same {name}, so there is no ranking to correlate.")
 
 
-def correlate(gold: np.ndarray, scores: np.ndarray, resamples: int = RESAMPLES) -> Estimate:
-    check_rankable(gold, scores)
-    spearman = Spearman(gold, scores)
-    return Estimate(
-        spearman.rho, *interval(np.concatenate([spearman.weighted(w) for w in draws(len(gold), resamples)]))
-    )
-
-
-def side_by_side(gold: np.ndarray, rows: np.ndarray) -> tuple[list[float], np.ndarray]:
-    """ρ for each row of scores, and its values in resamples that all rows share, so that any two can be compared."""
-    for scores in rows:
-        check_rankable(gold, scores)
-    each = [Spearman(gold, scores) for scores in rows]
-    blocks = [[spearman.weighted(weights) for spearman in each] for weights in draws(len(gold), RESAMPLES)]
-    return [spearman.rho for spearman in each], np.hstack(blocks)
-
-
-# A worker meets a run's pairs three times: for its own interval, and as the second and the first of two runs.
-@lru_cache(maxsize=12)
+# A worker meets a run's pairs three times: for its own intervals, and as the second and the first of two runs.
+@lru_cache(maxsize=24)
 def resampled(rows: tuple[Row, ...], places: tuple[int, ...], size: int, pairs: tuple[Words, ...]) -> np.ndarray:
     """ρ of `rows`, which lie at `places` among `size` pairs. Given the words of those pairs, words are drawn."""
     spearman = Spearman(*columns(rows), np.array(places))
@@ -161,16 +143,4 @@ def test(*runs: Sequence[Row]) -> Test:
     pairs = list({row.key: row.words for rows in runs for row in rows}.values())
     widened = value + (by_pair - value) * widening(by_pair, replicates(runs, by_word=True), pairs)
     by_word = widened.clip(-len(runs), len(runs))
-    return Test(value, *interval(by_pair), p_value(by_pair), *interval(by_word), p_value(by_word))
-
-
-def by_split(*runs: Sequence[Row]) -> dict[str, Estimate]:
-    """The same for each split alone, from resampling pairs. A split with no ranking to correlate is left out."""
-    found = {}
-    for split in sorted({row.split for rows in runs for row in rows} - {""}):
-        own = [[row for row in rows if row.split == split] for rows in runs]
-        try:
-            found[split] = Estimate(observed(own), *interval(replicates(own, by_word=False)))
-        except UserError:
-            continue
-    return found
+    return Test(value, *interval(by_word), p_value(by_word), *interval(by_pair), p_value(by_pair))

@@ -23,7 +23,7 @@ def test_removals_and_regrading_are_told_apart_and_credited(toy, cli, admin, per
     assert found["delta"] == pytest.approx(second.spearman - first.spearman)
     assert found["from_pairs"] + found["from_gold"] == pytest.approx(found["delta"])
     assert (found["from_vectors"], found["removed"]) == (0, len(antonyms))
-    assert found["word_ci"][0] <= found["ci"][0] < found["ci"][1] <= found["word_ci"][1]
+    assert found["ci"][0] <= found["pair_ci"][0] < found["pair_ci"][1] <= found["ci"][1]
     assert found["controls"]["random"]["p"] < 0.01
     assert found["splits"]["test"]["delta"] == pytest.approx(
         second.splits["test"]["spearman"] - first.splits["test"]["spearman"]

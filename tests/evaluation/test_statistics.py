@@ -20,16 +20,17 @@ def test_each_resample_agrees_with_scipy_ties_included():
     weights = next(bootstrap.draws(len(gold), 20))
     expected = [spearmanr(np.repeat(gold, w), np.repeat(scores, w)).statistic for w in weights.T]
     assert Spearman(gold, scores).weighted(weights) == pytest.approx(expected, abs=1e-5)
-    estimate = bootstrap.correlate(gold, scores)
+    estimate = bootstrap.test(rows(gold, scores))
     assert estimate.value == pytest.approx(spearmanr(gold, scores).statistic, abs=1e-12)
     assert estimate.low < estimate.value < estimate.high
-    assert estimate == bootstrap.correlate(gold, scores)
+    bootstrap.resampled.cache_clear()
+    assert estimate == bootstrap.test(rows(gold, scores))
 
 
 @pytest.mark.parametrize(("gold", "scores", "cause"), [([1, 2], [1, 2], "Only 2"), ([1, 2, 3], [5, 5, 5], "the same")])
 def test_no_correlation_is_a_message(gold, scores, cause):
     with pytest.raises(UserError, match=cause):
-        bootstrap.correlate(np.array(gold), np.array(scores))
+        bootstrap.test(rows(gold, scores))
 
 
 def rows(gold, scores):
@@ -61,8 +62,8 @@ def test_three_pairs_give_numbers():
 def test_only_resampling_words_covers_effects_that_a_words_pairs_share():
     """A small case of `benchmarks.calibration`, so the bounds allow for the few trials."""
     rates = simulate(pairs=120, words=30, shared=0.6, trials=80)
-    assert max(rates.covered, rates.delta_covered) < 0.88 < min(rates.word_covered, rates.delta_word_covered)
-    assert rates.word_rejected < 0.11 < rates.rejected
+    assert max(rates.pair_covered, rates.delta_pair_covered) < 0.88 < min(rates.covered, rates.delta_covered)
+    assert rates.rejected < 0.11 < rates.pair_rejected
 
 
 def test_the_parts_follow_in_order_and_sum_to_the_total():
@@ -83,7 +84,7 @@ def test_dropping_hard_pairs_beats_both_controls_and_is_not_credited_to_the_scor
     first = rows(*sample())
     second = [row for row in first if abs(row.gold - row.score) < 6]
     difference, controls = bootstrap.test(first, second), impact.controls(first, second)
-    assert difference.word_low > 0
+    assert difference.low > 0
     assert impact.parts(first, second)[:3] == (difference.value, 0, 0)
     assert controls.actual == pytest.approx(difference.value)
     assert max(controls.random.p, controls.same_gold.p) < 0.01

@@ -31,7 +31,7 @@ class Command(command.Command):
             if words:
                 lines.append(f"{label} ({len(words):,}): {', '.join(words[:12])}{', …' * (len(words) > 12)}")
         if change := comparisons.since_previous_revision(run):
-            lines += [change.sentence, change.by_words, change.parts]
+            lines += [change.sentence, *change.notes]
         data = run.as_dict()
         if args.follow:
             data["follow"] = following.start(run=run, author=None).pk

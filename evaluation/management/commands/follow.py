@@ -35,6 +35,7 @@ def list_(args: Namespace) -> command.Result:
             "senses": follow.run.senses and str(follow.run.senses),
             "scorer": follow.run.scorer,
             "spearman": round(follow.run.spearman or 0, 4),
+            "without_antonyms": follow.run.without_antonyms and round(follow.run.without_antonyms["spearman"], 4),
             "state": follow.state,
             "error": follow.job and follow.job.error,
         }

@@ -1,0 +1,142 @@
+"""`ci` and `p` came from resampling pairs, and now come from resampling words.
+
+Runs and comparisons have their pairs' scores, so what they lack is worked out. An analysis has only its report, whose
+intervals are labelled as what they are.
+"""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+from django.db import migrations
+
+NOTE = (
+    "Intervals labelled “resampling pairs” are too narrow when a word’s pairs err together. Run this analysis again "
+    "for intervals from resampling words."
+)
+LABEL = ", resampling pairs"
+BOUNDS = ("Low", "High", "Gain, low", "Gain, high")
+IN_SUMMARY = re.compile(r"(?<=\(95% interval )(\S+ to \S+), (p \S \S+)(?=\)[^)]*$)")
+
+
+def rows_of(apps: Any, run: Any, by_uid: bool = True, roles: tuple[str, ...] = ("",)) -> Any:
+    from evaluation.models import Scored
+    from evaluation.scoring import keyed_rows  # NumPy is slow to import
+
+    columns = apps.get_model("evaluation", "PairScores").objects.get(run=run).columns
+    scores = map(Scored, *(columns[name] for name in Scored._fields))
+    return keyed_rows([row for row in scores if row.role in roles], by_uid)
+
+
+def each(queryset: Any) -> Any:
+    """One row at a time, with no cursor held open across the writes."""
+    return (queryset.get(pk=pk) for pk in list(queryset.order_by("pk").values_list("pk", flat=True)))
+
+
+def runs(apps: Any) -> Any:
+    return each(apps.get_model("evaluation", "Run").objects.exclude(spearman=None))
+
+
+def stored(apps: Any, model: str) -> Any:
+    return each(apps.get_model("evaluation", model).objects.filter(result__isnull=False))
+
+
+def swap_intervals(run: Any) -> None:
+    (run.low, run.high), run.pair_ci = run.pair_ci, [run.low, run.high]
+
+
+def forwards(apps: Any, schema_editor: Any) -> None:
+    from evaluation.statistics import figures
+
+    for run in runs(apps):
+        rows = rows_of(apps, run)
+        whole = figures.correlation(rows)
+        swap_intervals(run)
+        run.p, run.pair_p, run.splits = whole["p"], whole["pair_p"], figures.correlation_by_split(rows)
+        with_dropped = rows_of(apps, run, roles=("", "dropped"))
+        run.with_antonyms, run.without_antonyms = figures.with_and_without_antonyms(with_dropped)
+        run.save()
+    for comparison in stored(apps, "Comparison"):
+        first, second, result = comparison.first, comparison.second, comparison.result
+        by_uid = first.benchmark.dataset_id == second.benchmark.dataset_id
+        rows = rows_of(apps, first, by_uid), rows_of(apps, second, by_uid)
+        delta, pair_low, pair_high, pair_p, low, high, p = result.pop("test")
+        result["total"] = {"delta": delta, "ci": [low, high], "p": p}
+        result["total"] |= {"pair_ci": [pair_low, pair_high], "pair_p": pair_p}
+        result["splits"] = figures.change_by_split(*rows)
+        both_keep = first.antonyms == second.antonyms == "keep"
+        result["without_antonyms"] = figures.change_without_antonyms(*rows) if both_keep else None
+        comparison.save()
+    for analysis in stored(apps, "Analysis"):
+        if analysis.kind in ("impact", "timeline", "grid", "layers", "polysemy"):
+            if analysis.kind == "impact":
+                swap_sentences(analysis, "words", "pairs")
+            relabel(analysis, lambda text: text + LABEL)
+            analysis.result["notes"].append(NOTE)
+            analysis.save()
+
+
+def backwards(apps: Any, schema_editor: Any) -> None:
+    for run in runs(apps):
+        swap_intervals(run)
+        run.splits = {
+            name: {"spearman": split["spearman"], "ci": split["pair_ci"], "scored": split["scored"]}
+            for name, split in run.splits.items()
+        }
+        run.save()
+    for comparison in stored(apps, "Comparison"):
+        result = comparison.result
+        total, splits = result.pop("total"), result["splits"]
+        result["test"] = [total["delta"], *total["pair_ci"], total["pair_p"], *total["ci"], total["p"]]
+        result["splits"] = {name: {"delta": split["delta"], "ci": split["pair_ci"]} for name, split in splits.items()}
+        del result["without_antonyms"]
+        comparison.save()
+    for analysis in stored(apps, "Analysis"):
+        if NOTE in analysis.result["notes"]:
+            analysis.result["notes"].remove(NOTE)
+            if analysis.kind == "impact":
+                swap_sentences(analysis, "pairs", "words")
+            relabel(analysis, lambda text: text.removesuffix(LABEL))
+            analysis.save()
+
+
+def swap_sentences(analysis: Any, old: str, new: str) -> None:
+    """An impact report's summary has one interval, and its first note the other."""
+    notes, summary = analysis.result["notes"], analysis.summary
+    leading = IN_SUMMARY.search(summary)
+    other = re.fullmatch(rf"Resampling {old} gives (.+) \((p .+)\)\.", notes[0])
+    if leading and other:
+        notes[0] = f"Resampling {new} gives {leading[1]} ({leading[2]})."
+        summary = f"{summary[: leading.start()]}{other[1]}, {other[2]}{summary[leading.end() :]}"
+        analysis.summary = analysis.result["summary"] = summary
+
+
+def relabel(analysis: Any, label: Callable[[str], str]) -> None:
+    """Apply `label` to each text that names an interval from resampling pairs."""
+
+    def if_bound(column: str) -> str:
+        return label(column) if column.removesuffix(LABEL) in BOUNDS else column
+
+    def if_split(name: str) -> str:
+        return label(name) if name.removesuffix(LABEL).endswith(" split") else name
+
+    tables, charts = analysis.result["tables"], [chart["data"] for chart in analysis.result["charts"]]
+    if analysis.kind == "impact":
+        charts[0]["names"] = list(map(if_split, charts[0]["names"]))
+        tables[0]["rows"] = [[if_split(name), *cells] for name, *cells in tables[0]["rows"]]
+        return
+    for table in tables:
+        table.update({part: list(map(if_bound, table[part])) for part in ("columns", "changes")})
+    for chart in charts:
+        if "ylabel" in chart:
+            chart["ylabel"] = label(chart["ylabel"])
+    summary = re.sub(r"(?<=\()95% interval [^()]+(?=\)\.$)", lambda match: label(match[0]), analysis.summary)
+    analysis.summary = analysis.result["summary"] = summary
+
+
+class Migration(migrations.Migration):
+    """Apart from the changes to the table, which PostgreSQL refuses in a transaction that has changed its rows."""
+
+    dependencies = [("evaluation", "0005_interval_fields")]
+
+    operations = [migrations.RunPython(forwards, backwards)]

@@ -1,0 +1,98 @@
+"""The figures that a run and a comparison store: for all their pairs, for each split, and without antonyms."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TypedDict
+
+from curation.errors import UserError
+from evaluation.statistics import bootstrap
+from evaluation.statistics.bootstrap import Row
+
+
+class Certainty(TypedDict):
+    ci: list[float]
+    p: float
+    pair_ci: list[float]
+    pair_p: float
+
+
+class Correlation(Certainty):
+    spearman: float
+    scored: int
+
+
+class Change(Certainty):
+    delta: float
+
+
+class ChangeWithoutAntonyms(Change):
+    spearman_before: float
+    spearman_after: float
+    flagged_before: int
+    flagged_after: int
+
+
+def certainty(test: bootstrap.Test) -> Certainty:
+    return Certainty(ci=[test.low, test.high], p=test.p, pair_ci=[test.pair_low, test.pair_high], pair_p=test.pair_p)
+
+
+def correlation(rows: Sequence[Row]) -> Correlation:
+    test = bootstrap.test(rows)
+    return {"spearman": test.value, **certainty(test), "scored": len(rows)}
+
+
+def change(first: Sequence[Row], second: Sequence[Row]) -> Change:
+    test = bootstrap.test(first, second)
+    return {"delta": test.value, **certainty(test)}
+
+
+def splits_of(rows: Sequence[Row]) -> list[str]:
+    return sorted({row.split for row in rows} - {""})
+
+
+def in_split(rows: Sequence[Row], split: str) -> list[Row]:
+    return [row for row in rows if row.split == split]
+
+
+def unflagged(rows: Sequence[Row]) -> list[Row]:
+    return [row for row in rows if not row.is_antonym]
+
+
+def correlation_by_split(rows: Sequence[Row]) -> dict[str, Correlation]:
+    """A split with no ranking to correlate is left out."""
+    correlations = {}
+    for split in splits_of(rows):
+        with suppress(UserError):
+            correlations[split] = correlation(in_split(rows, split))
+    return correlations
+
+
+def change_by_split(first: Sequence[Row], second: Sequence[Row]) -> dict[str, Change]:
+    changes = {}
+    for split in splits_of(first):
+        with suppress(UserError):
+            changes[split] = change(in_split(first, split), in_split(second, split))
+    return changes
+
+
+def with_and_without_antonyms(rows: Sequence[Row]) -> tuple[Correlation, Correlation] | tuple[None, None]:
+    """Neither, when no pair is flagged or the others give no ranking."""
+    if any(row.is_antonym for row in rows):
+        with suppress(UserError):
+            return correlation(rows), correlation(unflagged(rows))
+    return None, None
+
+
+def change_without_antonyms(first: Sequence[Row], second: Sequence[Row]) -> ChangeWithoutAntonyms | None:
+    """The change if each run left out the pairs that its own revision flags."""
+    before, after = unflagged(first), unflagged(second)
+    if len(before) < len(first) or len(after) < len(second):
+        with suppress(UserError):
+            return {
+                **change(before, after),
+                "spearman_before": bootstrap.observed([before]),
+                "spearman_after": bootstrap.observed([after]),
+                "flagged_before": len(first) - len(before),
+                "flagged_after": len(second) - len(after),
+            }
+    return None
