@@ -100,7 +100,9 @@ def locate(model: str) -> Checkpoint:
     if jobs.current.get():
         scorers.check_not_blocked(model)
     copy = shared_files.local(Path(model))
-    return checkpoints.locate(model) if copy == Path(model) else replace(checkpoints.locate(str(copy)), name=model)
+    if copy == Path(model):
+        return checkpoints.locate(model, settings.HOME)
+    return replace(checkpoints.locate(str(copy), settings.HOME), name=model)
 
 
 def layer_of(checkpoint: Checkpoint, chosen: int | None) -> int:

@@ -93,10 +93,10 @@ def shortfalls(run: Run, weights: Weights, undefined: np.ndarray, has_state: np.
             f"In {undefined.sum():,} of the benchmark’s pairs a word has no definition, "
             "so they are scored by the inference model alone."
         )
-    if run.digest != weights.model_digest or run.encoder != weights.encoder:
+    if run.digest != weights.model_digest or not weights.knows_encoder(run.encoder, run.provenance["encoder"]):
         found.append(
             f"The weights were fitted with other models ({public(weights.model)} and {public(weights.encoder)}). "
-            "`lexicurate refit` fits them to these."
+            "Refit the weights to use these."
         )
     elif not has_state.all() and any(fit.state for fit in weights.fits.values()):
         found.append(

@@ -11,7 +11,7 @@ from curation.filters import rho
 from curation.formats.tables import Source
 from curation.jobs import Progress
 from evaluation import provenance, runs, scoring
-from evaluation.models import Run
+from evaluation.models import FormerDigest, Run
 
 TOLERANCE = 0.001
 CHANGED = {
@@ -70,6 +70,7 @@ def path_here(recipe: dict[str, Any], setting: str) -> str:
 
 def repeat(recipe: dict[str, Any], progress: Progress, **moved: str | None) -> Repeat:
     """`moved` gives the names that the inputs have here, where those differ. Their content must be the same."""
+    recipe = recipe | {"hashes": FormerDigest.objects.current(recipe["hashes"])}
     given = {name: value for name, value in moved.items() if value}
     paths = {name: path_here(recipe, name) for name in provenance.PATHS if name not in given}
     run = runs.plan(**recipe["settings"] | paths | given)

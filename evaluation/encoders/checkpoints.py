@@ -3,7 +3,6 @@
 import hashlib
 import json
 import os
-import re
 from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import dataclass
@@ -13,6 +12,7 @@ from typing import Any
 import huggingface_hub as hub
 
 from curation.errors import UserError
+from evaluation.encoders import hub_errors
 from evaluation.encoders.digests import file_digest
 
 CONFIG = "config.json"
@@ -55,34 +55,34 @@ class Checkpoint:
     layers: int
 
 
-def locate(model: str) -> Checkpoint:
-    """Find a model by folder or Hugging Face name, downloading it only if the hub cache does not hold it whole."""
+def locate(model: str, home: Path | None = None) -> Checkpoint:
+    """Find a model by folder or Hugging Face name, downloading it only if the hub cache does not hold it whole.
+
+    Its files' hashes are remembered in `home` if the user's cache folder cannot be written.
+    """
     path = Path(os.path.expanduser(model))
     try:
         if model and path.is_dir():
             folder = path.resolve()
             # Early sentence-transformers releases kept the transformer in a folder such as 0_Transformer.
             nested = next(folder.glob(f"0_*/{CONFIG}"), None)
-            return _describe(str(folder), nested.parent if nested else folder, from_hub=False)
+            return _describe(str(folder), nested.parent if nested else folder, home)
         if path.is_file():
             raise UserError(f"{model} is a file. Give the folder that holds the model's {CONFIG} and weights.")
-        return _cached(model) or _describe(model, _download(model), from_hub=True)
+        return _cached(model, home) or _describe(model, _download(model), home)
     except OSError as error:
         raise UserError(f"Cannot read the model {model}: {error}. Check the path and its permissions.") from error
 
 
-def _cached(name: str) -> Checkpoint | None:
+def _cached(name: str, home: Path | None) -> Checkpoint | None:
     with suppress(UserError, ValueError):
         config = hub.try_to_load_from_cache(name, CONFIG)
         if isinstance(config, str):
-            return _describe(name, Path(config).parent, from_hub=True)
+            return _describe(name, Path(config).parent, home)
     return None
 
 
 def _download(name: str) -> Path:
-    # The hub's error classes bring in its HTTP client, which takes longer to import than the rest of this module.
-    from huggingface_hub import errors
-
     try:
         listed = hub.list_repo_files(name)
         weights = _choose_weights(name, listed)
@@ -91,22 +91,15 @@ def _download(name: str) -> Path:
         folder = Path(hub.snapshot_download(name, allow_patterns=small))
         _check_config(name, folder)
         hub.snapshot_download(name, revision=folder.name, allow_patterns=_shards(folder, weights))
-    except errors.GatedRepoError as error:
-        raise UserError(f"{name} is gated. Accept its terms on Hugging Face, then run `hf auth login`.") from error
-    except (errors.RepositoryNotFoundError, errors.HFValidationError) as error:
-        raise UserError(
-            f"There is no folder or Hugging Face model named {name!r}. "
-            "Check the spelling, or run `hf auth login` if the model is private."
-        ) from error
-    except (errors.HTTPError, OSError) as error:
-        raise UserError(
-            f"{name} is not a folder and could not be downloaded from Hugging Face ({first_line(error)}). "
-            "Check the name and the connection, or give a folder that holds the model."
-        ) from error
+    except UserError:
+        raise
+    # The client's transports, one of them written in Rust, share no class of error.
+    except Exception as error:
+        raise UserError(hub_errors.explain(name, error)) from error
     return folder
 
 
-def _describe(name: str, folder: Path, *, from_hub: bool) -> Checkpoint:
+def _describe(name: str, folder: Path, home: Path | None) -> Checkpoint:
     layers = _check_config(name, folder)
     present = {path.name for path in folder.iterdir() if path.is_file()}
     weights = _choose_weights(name, present)
@@ -118,10 +111,7 @@ def _describe(name: str, folder: Path, *, from_hub: bool) -> Checkpoint:
 
     digest = hashlib.sha256()
     for file in sorted({CONFIG, weights, *shards, *present.intersection(TOKENIZER_FILES)}):
-        # The hub cache links each large file to a blob named by its SHA-256.
-        blob = (folder / file).resolve().name
-        content = blob if from_hub and re.fullmatch("[0-9a-f]{64}", blob) else file_digest(folder / file)
-        digest.update(f"{file} {content}\n".encode())
+        digest.update(f"{file} {file_digest(folder / file, home)}\n".encode())
     return Checkpoint(name, folder, digest.hexdigest(), layers)
 
 
@@ -168,8 +158,3 @@ def _read_json(path: Path) -> dict[str, Any]:
         if isinstance(content := json.loads(path.read_bytes()), dict):
             return content
     raise UserError(f"{path} is not a JSON object. Copy or download the model again.")
-
-
-def first_line(error: Exception) -> str:
-    """The gist of a library's error, whose later lines advise programmers."""
-    return str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__

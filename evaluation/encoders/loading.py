@@ -11,7 +11,8 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 from transformers.utils import logging
 
 from curation.errors import UserError
-from evaluation.encoders.checkpoints import Checkpoint, first_line
+from evaluation.encoders.checkpoints import Checkpoint
+from evaluation.encoders.messages import first_line
 
 LOCAL: dict[str, Any] = {"local_files_only": True, "trust_remote_code": False}
 

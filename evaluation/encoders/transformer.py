@@ -11,9 +11,10 @@ from transformers import PreTrainedModel, PreTrainedTokenizerBase
 
 from curation.errors import UserError
 from evaluation.encoders import devices
-from evaluation.encoders.checkpoints import Checkpoint, first_line
+from evaluation.encoders.checkpoints import Checkpoint
 from evaluation.encoders.generic import GenericPath
 from evaluation.encoders.loading import load, quiet, text_stack
+from evaluation.encoders.messages import first_line
 from evaluation.encoders.packed import packed_path
 from evaluation.encoders.uses import Use
 from evaluation.encoders.windows import Window, batch_windows, make_windows, window_limit

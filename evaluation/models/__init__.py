@@ -1,5 +1,6 @@
 from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_LAYER
 from evaluation.models.analyses import Analysis, Follow
+from evaluation.models.digests import FormerDigest
 from evaluation.models.refits import Refit
 from evaluation.models.runs import Comparison, Run
 from evaluation.models.scores import PairScores, Scored, ScoreTable
@@ -11,6 +12,7 @@ __all__ = [
     "Analysis",
     "Comparison",
     "Follow",
+    "FormerDigest",
     "PairScores",
     "Refit",
     "Run",

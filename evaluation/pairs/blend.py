@@ -38,6 +38,7 @@ class Weights:
     settings: list[str]  # see `setting_of`
     fits: dict[str, Fit]  # see `fit_name`
     seen: list[str]  # see `pair_hash`
+    encoder_digest: str = ""
 
     @classmethod
     def load(cls, stored: dict[str, Any]) -> Self:
@@ -48,7 +49,13 @@ class Weights:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(json.dumps(self.dump(), sort_keys=True).encode()).hexdigest()
+        """Of all that decides a score. The encoder's hash decides none: it only tells whether to warn."""
+        decisive = {name: value for name, value in self.dump().items() if name != "encoder_digest"}
+        return hashlib.sha256(json.dumps(decisive, sort_keys=True).encode()).hexdigest()
+
+    def knows_encoder(self, name: str, digest: str) -> bool:
+        """By its content, or by its name if the weights do not record the content."""
+        return digest == self.encoder_digest if self.encoder_digest else name == self.encoder
 
     @property
     def held_out(self) -> float:
@@ -72,7 +79,7 @@ class Weights:
 
 
 def fit_name(definitions: bool, state: bool) -> str:
-    return "context" + "+definitions" * definitions + "+state" * state
+    return "context" + ("+definitions" if definitions else "") + ("+state" if state else "")
 
 
 def pair_hash(pair: Pair) -> str:

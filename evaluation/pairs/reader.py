@@ -10,9 +10,10 @@ from torch import nn
 from transformers.models.deberta_v2.modeling_deberta_v2 import DisentangledSelfAttention
 
 from curation.errors import UserError
-from evaluation.encoders.checkpoints import Checkpoint, first_line
+from evaluation.encoders.checkpoints import Checkpoint
 from evaluation.encoders.devices import best_device
 from evaluation.encoders.loading import load, text_stack
+from evaluation.encoders.messages import first_line
 from evaluation.encoders.transformer import CPU_TOKENS_PER_BATCH, GPU_TOKENS_PER_BATCH
 from evaluation.encoders.windows import Window, batch_windows, window_limit
 from evaluation.pairs.inference import Question, label_order

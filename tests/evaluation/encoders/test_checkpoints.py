@@ -160,6 +160,19 @@ def test_large_files_are_hashed_once_until_overwritten(tmp_path, monkeypatch):
     assert digests.file_digest(weights) == hashlib.sha256(b"new").hexdigest()
 
 
+def test_a_hash_is_remembered_in_the_home_when_the_users_cache_cannot_be_written(tmp_path, monkeypatch):
+    hashed, real_hash = [], digests._hash
+    (tmp_path / "cache").touch()  # not even root can make a folder in a file
+    monkeypatch.setattr(digests, "user_cache_path", lambda _: tmp_path / "cache")
+    monkeypatch.setattr(digests, "REMEMBER_FROM_BYTES", 0)
+    monkeypatch.setattr(digests, "SETTLED_AFTER_SECONDS", 0)
+    monkeypatch.setattr(digests, "_hash", lambda path: hashed.append(path) or real_hash(path))
+    folder = write(tmp_path / "model", FILES)
+    os.utime(Path(folder, "model.safetensors"), (2**32, 2**32))  # unpacked from an archive with a wrong date
+    assert locate(folder, tmp_path / "home") == locate(folder, tmp_path / "home")
+    assert len(hashed) == len(FILES)
+
+
 def test_locating_a_model_and_reading_vectors_import_nothing_heavy(tmp_path):
     script = (
         "import sys; from evaluation.encoders import checkpoints, static; checkpoints.locate(sys.argv[1]); "
