@@ -10,6 +10,7 @@ from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import settings_table
 from evaluation.statistics.raters import human_agreement
 
+STARRED = "* Without the pairs flagged as antonyms."
 PEOPLE = "One rater against the others"
 
 
@@ -38,7 +39,7 @@ def build(options: Options, progress: Progress) -> Report:
 
     header = [*columns, *averaged]
     note = (
-        "A * marks a benchmark without its antonyms. An average weights each benchmark by its number of pairs. "
+        "An average weights each benchmark by its number of pairs. "
         f"Each ρ is over the pairs that {'every' if options.get('common') else 'its'} scorer covers. "
         "A dash means too few pairs, or no variation, to correlate, and such a row has no average."
     )
@@ -51,7 +52,11 @@ def build(options: Options, progress: Progress) -> Report:
         settings_table(every_run(whole)),
     ]
     charts = [Chart("grid", "ρ of each scorer on each benchmark", "heatmap", chart)]
-    return Report("Models by benchmarks", summary, charts, tables, scorer_notes(whole[0].runs))
+    notes = scorer_notes(whole[0].runs)
+    if len(columns) > len(whole):
+        notes.append("A * marks a benchmark without the pairs flagged as antonyms.")
+        charts[0].footnote = tables[0].footnote = tables[1].footnote = STARRED
+    return Report("Models by benchmarks", summary, charts, tables, notes)
 
 
 def without_antonyms(panel: Panel) -> Panel:

@@ -37,7 +37,10 @@ def build(options: Options, progress: Progress) -> Report:
         rows += layer_rows(layer, panel)
 
     def chart(name: str, title: str, column: int, shown: list[str]) -> Chart:
-        series = [{"name": own, "points": [row[column : column + 3] for row in rows if row[1] == own]} for own in shown]
+        series = [
+            {"name": method, "method": method, "points": [row[column : column + 3] for row in rows if row[1] == method]}
+            for method in shown
+        ]
         return Chart(
             name,
             title,

@@ -39,7 +39,10 @@ def build(options: Options, progress: Progress) -> Report:
         if people := human_agreement(pair.ratings for pair in own.pairs):
             rows.append(["One rater against the others", band, span, people.pairs, people.rho, None, None])
 
-    series = [{"name": name, "points": [row[4:] for row in rows if row[0] == name]} for name in names]
+    series = [
+        {"name": name, "method": run.method, "points": [row[4:] for row in rows if row[0] == name]}
+        for name, run in zip(names, panel.runs, strict=True)
+    ]
     data = {
         "groups": groups,
         "series": series,

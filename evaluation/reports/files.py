@@ -42,7 +42,7 @@ def render(report: Report, name: str) -> bytes:
         return picture(next(chart for chart in report.charts if chart.name == stem), format)
     if format in TABLE_FORMATS:
         table = next(table for table in report.tables if table.name == stem)
-        return latex(table) if format == "tex" else sheets.write_table(table.columns, table.values(), "csv")
+        return latex(table) if format == "tex" else csv(table)
     return html(report)
 
 
@@ -52,11 +52,20 @@ def picture(chart: Chart, format: str, theme: str = "") -> bytes:
     return plots.draw(chart, format, theme)
 
 
+def csv(table: Table) -> bytes:
+    """A footnote is a last column, since a line under the table would be read as a row."""
+    if not table.footnote:
+        return sheets.write_table(table.columns, table.values(), "csv")
+    return sheets.write_table([*table.columns, "Note"], [[*row, table.footnote] for row in table.values()], "csv")
+
+
 def latex(table: Table) -> bytes:
     escaped = cache(lambda text: text.translate(LATEX))  # cells repeat
     header, *rows = (" & ".join(map(escaped, row)) + r" \\" for row in (table.columns, *table.texts()))
     alignment = "".join("r" if is_number else "l" for is_number in table.numeric)
     lines = [rf"\begin{{tabular}}{{{alignment}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"]
+    if table.footnote:
+        lines.append(rf"\multicolumn{{{len(table.columns)}}}{{l}}{{{escaped(table.footnote)}}} \\")
     return "\n".join([r"% Needs \usepackage{booktabs}", *lines, r"\end{tabular}", ""]).encode()
 
 

@@ -25,6 +25,7 @@ class Table:
     note: str = ""
     changes: Sequence[str] = ()  # the columns whose numbers are written with a sign
     in_files_only: bool = False
+    footnote: str = ""  # explains a mark such as *, and goes wherever the table does
 
     def values(self) -> list[list[Any]]:
         return [list(map(plain, row)) for row in self.rows]
@@ -72,6 +73,7 @@ class Chart:
     kind: str  # the function of `plots` that draws it
     data: dict[str, Any]  # that function's arguments
     caption: str = ""  # drawn in a file, which has no page around it to say what it shows
+    footnote: str = ""
 
 
 @dataclass

@@ -3,11 +3,12 @@
 import io
 import textwrap
 import threading
-from collections.abc import Sequence
-from itertools import cycle
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-import matplotlib
+import matplotlib.style
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
@@ -15,21 +16,31 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
 
 from curation.filters import signed
+from evaluation.choices import METHODS
+from evaluation.reports import fonts
 from evaluation.reports.parts import Chart
 
 
 class Theme(NamedTuple):
     ink: str
     grid: str
+    paper: str
     colours: Sequence[str]
 
+    def colour(self, place: int) -> str:
+        return self.colours[place % len(self.colours)]
 
-# Okabe and Ito's colours, lightened for a dark page. Markers differ too.
+
+# Okabe and Ito's colours and three of Paul Tol's, lightened for a dark page: one for each method. Markers differ too.
+LIGHT = "#0072b2 #d55e00 #009e73 #cc79a7 #e69f00 #56b4e9 #555555 #882255 #332288 #999933"
+DARK = "#56b4e9 #ff8a5c #2fc79b #e09cc3 #f0e442 #c4e6fb #999999 #d4527f #8f83e8 #a8a83c"
 THEMES = {
-    "light": Theme("#1d2330", "#e2e5ea", ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#555555")),
-    "dark": Theme("#e6e9ef", "#343b48", ("#56b4e9", "#e69f00", "#2fc79b", "#e09cc3", "#f0e442", "#ff8a5c", "#bbbbbb")),
+    "light": Theme(ink="#1d2330", grid="#e2e5ea", paper="#ffffff", colours=LIGHT.split()),
+    "dark": Theme(ink="#e6e9ef", grid="#343b48", paper="#1d2330", colours=DARK.split()),
 }
-MARKERS = "os^Dvp"
+MARKERS = "os^DvpPX<>"
+HATCHES = ("", "/", ".", "x", "-", "\\", "o", "+")
+FILLER = "\0"
 MANY = 5000  # points, above which they are drawn as one image
 PRINT_DPI, SCREEN_DPI = 200, 110
 # With no date, the same chart is the same file.
@@ -38,7 +49,7 @@ SAVING: dict[str, Any] = {
     "pdf": {"metadata": {"CreationDate": None}},
     "png": {"pil_kwargs": {"compress_level": 2}},
 }
-drawing = threading.Lock()  # rc_context is global
+drawing = threading.Lock()  # a style is global
 
 
 def draw(chart: Chart, format: str, theme: str = "") -> bytes:
@@ -47,15 +58,19 @@ def draw(chart: Chart, format: str, theme: str = "") -> bytes:
     style: Any = {
         **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), look.ink),
         **{"axes.spines.top": False, "axes.spines.right": False, "axes.axisbelow": True, "axes.titlesize": 11},
-        **{"font.size": 10.5, "grid.color": look.grid, "legend.frameon": False},
-        **{"svg.hashsalt": "lexicurate", "svg.fonttype": "none", "pdf.fonttype": 42},
+        **{"font.size": 10.5, "grid.color": look.grid, "legend.frameon": False, "hatch.linewidth": 1.5},
+        "svg.hashsalt": "lexicurate",
         "text.parse_math": False,  # users' names are text
     }
-    with drawing, matplotlib.rc_context(style):
+    texts = texts_in([chart.caption, chart.footnote, chart.data])
+    with drawing, matplotlib.style.context(["default", style, fonts.style_for(texts)]):  # whatever matplotlibrc says
         figure, out = Figure(figsize=(7, 4.4), layout="constrained"), io.BytesIO()
         KINDS[chart.kind](figure, look, **chart.data)
         if chart.caption and not theme:
-            figure.suptitle("\n".join(textwrap.fill(line, 80) for line in chart.caption.splitlines()), fontsize=11)
+            figure.suptitle("\n".join(wrapped(line, 80) for line in chart.caption.splitlines()), fontsize=11)
+        if chart.footnote:
+            figure.set_figheight(figure.get_figheight() + 0.25)
+            figure.supxlabel(chart.footnote, x=0.01, ha="left", fontsize=9.5)
         # Left to `savefig`, the layout would cost a whole drawing of its own.
         ConstrainedLayoutEngine().execute(figure)
         figure.set_layout_engine(None)
@@ -69,13 +84,42 @@ def prepare() -> None:
     draw(Chart("", "", "intervals", {"names": ["ρ"], "points": [[0, -1, 1]], "xlabel": ""}), "svg")
 
 
+def texts_in(part: Any) -> Iterator[str]:
+    if isinstance(part, str):
+        yield part
+    elif isinstance(part, dict | list | tuple):
+        for inner in part.values() if isinstance(part, dict) else part:
+            if not isinstance(inner, float):  # a scatter plot has many thousands
+                yield from texts_in(inner)
+
+
+def padded(text: str) -> str:
+    """With a filler after each character, such as a Chinese one, that takes the room of two Latin letters."""
+    return "".join(char + FILLER if unicodedata.east_asian_width(char) in ("W", "F") else char for char in text)
+
+
+def width(text: str) -> int:
+    return len(padded(text))
+
+
+def wrapped(text: str, room: int) -> str:
+    return textwrap.fill(padded(text), room).replace(FILLER, "").strip()
+
+
 def short(names: Sequence[str]) -> list[str]:
-    return [name if len(name) <= 48 else f"{name[:23]}…{name[-24:]}" for name in names]
+    cut = (name if len(name) <= 48 else f"{name[:23]}…{name[-24:]}" for name in map(padded, names))
+    return [name.replace(FILLER, "") for name in cut]
+
+
+def places(series: Sequence[dict[str, Any]]) -> list[int]:
+    """Each one's place among the colours and markers. A method has the same in every figure."""
+    methods = list(METHODS)
+    return [methods.index(own["method"]) if "method" in own else number for number, own in enumerate(series)]
 
 
 def legend_above(figure: Figure, axes: Axes) -> None:
     handles, names = axes.get_legend_handles_labels()
-    columns = 3 if max(map(len, names), default=0) < 24 else 2
+    columns = 3 if max(map(width, names), default=0) < 24 else 2
     figure.legend(handles, short(names), loc="outside upper left", ncols=columns, handletextpad=0.3)
 
 
@@ -116,8 +160,8 @@ def scatter(figure: Figure, look: Theme, panels: list[dict[str, Any]]) -> None:
 def heatmap(figure: Figure, look: Theme, rows: list[str], columns: list[str], values: list[Any], label: str) -> None:
     rows, columns, grid = short(rows), short(columns), np.array(values, float)
     size = (
-        1.6 + 0.085 * max(map(len, rows)) + 0.62 * len(columns),
-        0.7 + 0.06 * max(map(len, columns)) + 0.33 * len(rows),
+        1.6 + 0.085 * max(map(width, rows)) + 0.62 * len(columns),
+        0.7 + 0.06 * max(map(width, columns)) + 0.33 * len(rows),
     )
     figure.set_size_inches(max(size[0], 5), max(size[1], 2.4))
     axes = figure.add_subplot()
@@ -137,9 +181,13 @@ def heatmap(figure: Figure, look: Theme, rows: list[str], columns: list[str], va
 def lines(
     figure: Figure, look: Theme, x: list[int], series: list[dict[str, Any]], xlabel: str, ylabel: str, **more: Any
 ) -> None:
-    """A series has a `name`, and a (value, low, high) or None for each x. `ticks` names the x; `zero` marks y = 0."""
+    """A series has a `name`, perhaps a `method`, and a (value, low, high) or None for each x.
+
+    `ticks` names the x, and `zero` marks y = 0.
+    """
     axes = figure.add_subplot()
-    for own, colour, marker in zip(series, cycle(look.colours), cycle(MARKERS)):
+    for own, place in zip(series, places(series), strict=True):
+        colour, marker = look.colour(place), MARKERS[place % len(MARKERS)]
         value, low, high = estimates(own["points"])
         axes.plot(x, value, marker=marker, markersize=5, markevery=1 + len(x) // 40, color=colour, label=own["name"])
         if len(x) > 1:
@@ -164,13 +212,17 @@ def estimates(points: Sequence[Sequence[float | None] | None]) -> np.ndarray:
 def bars(
     figure: Figure, look: Theme, groups: list[str], series: list[dict[str, Any]], xlabel: str, ylabel: str
 ) -> None:
-    axes, width = figure.add_subplot(), 0.8 / len(series)
+    """The bars of several scorers with one method share its colour, and differ in their hatching."""
+    axes, step = figure.add_subplot(), 0.8 / len(series)
     figure.set_size_inches(7, 4.2 + 0.12 * len(series))
-    for number, (own, colour) in enumerate(zip(series, cycle(look.colours))):
+    drawn: Counter[str] = Counter()
+    for number, (own, colour) in enumerate(zip(series, map(look.colour, places(series)), strict=True)):
         value, low, high = estimates(own["points"])
-        x = np.arange(len(groups)) - 0.4 + width * (number + 0.5)
-        hatch = "//" * (number // len(look.colours))
-        axes.bar(x, value, width * 0.92, color=colour, hatch=hatch, label=own["name"])
+        x = np.arange(len(groups)) - 0.4 + step * (number + 0.5)
+        rounds, turn = divmod(drawn[colour], len(HATCHES))
+        drawn[colour] += 1
+        hatching = {"hatch": HATCHES[turn] * (2 + rounds), "hatchcolor": look.paper}
+        axes.bar(x, value, step * 0.92, color=colour, label=own["name"], **hatching)
         axes.vlines(x, low, high, color=look.ink, linewidth=1)
     axes.set_xticks(range(len(groups)), groups)
     axes.set(xlabel=xlabel, ylabel=ylabel)
@@ -187,7 +239,7 @@ def intervals(figure: Figure, look: Theme, names: list[str], points: list[Any], 
     axes.hlines(y, low, high, color=look.colours[0], linewidth=2)
     axes.plot(value[~is_part], y[~is_part], "o", color=look.colours[0])
     axes.axvline(0, color=look.ink, linewidth=0.8)
-    axes.set_yticks(y, [textwrap.fill(name, 24) for name in short(names)])
+    axes.set_yticks(y, [wrapped(name, 24) for name in short(names)])
     for row, own in enumerate(value):
         axes.text(1.02, row, signed(own), va="center", transform=axes.get_yaxis_transform())
     axes.xaxis.set_major_locator(MaxNLocator(5))
@@ -199,7 +251,7 @@ def boxes(figure: Figure, look: Theme, stats: list[dict[str, Any]], xlabel: str)
     figure.set_size_inches(7, 0.9 + 0.4 * len(stats))
     axes, ink = figure.add_subplot(), {"color": look.ink}
     axes.bxp(
-        [own | {"label": textwrap.fill(own["label"], 40)} for own in stats],
+        [own | {"label": wrapped(own["label"], 40)} for own in stats],
         orientation="horizontal",
         widths=0.6,
         showfliers=False,
