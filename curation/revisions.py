@@ -1,6 +1,5 @@
 """Changes to rows, and reading and writing revisions."""
 
-import getpass
 import json
 import uuid
 from collections import defaultdict
@@ -18,6 +17,7 @@ from curation.formats.columns import public, write_record
 from curation.formats.records import KINDS, TABLE_NAMES, Description, Rows, count_rows
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Dataset, Revision, User
+from curation.models.people import Operator
 from curation.signals import revision_committed
 
 CHUNK = 3000
@@ -137,7 +137,7 @@ def commit(
                     raise Conflict(f"Another change to {dataset} overtook this one, and nothing was stored. Try again.")
                 if done == len(parts) - 1:
                     mine.update(head=number, writer=None, kind=dataset.kind)
-                    operator = "" if author else getpass.getuser()
+                    operator = None if author else Operator.current()
                     revision = dataset.revisions.create(
                         number=number,
                         author=author,

@@ -87,7 +87,6 @@ def close_account(user: User) -> None:
 def prose() -> list[tuple[QuerySet[Any], str]]:
     """Where people write freely, and so may name someone. A dataset's own words are never touched."""
     return [
-        (Revision.objects.all(), "operator"),
         (Revision.objects.all(), "message"),
         (Revision.objects.exclude(source__startswith=Campaign.SOURCE), "source"),  # a campaign finds its own by it
         (Errand.objects.all(), "title"),

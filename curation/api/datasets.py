@@ -145,7 +145,7 @@ class History(DatasetEndpoint):
     @extend_schema(responses=RevisionSerializer(many=True))
     def get(self, request: Request, name: str) -> Response:
         """List the revisions, newest first."""
-        return self.many(Dataset.objects.named(name).revisions.select_related("author").order_by("-number"))
+        return self.many(Dataset.objects.named(name).revisions.select_related("author", "operator").order_by("-number"))
 
 
 class Revert(DatasetEndpoint):

@@ -89,16 +89,23 @@ def card(manifest: Manifest, sections: Iterable[Section]) -> str:
     return f"---\n{as_yaml(front)}---\n\n" + markdown(f"{manifest['title']} {manifest['version']}", sections)
 
 
+def creators(manifest: Manifest) -> list[tuple[str, str]]:
+    """Each one's family name and given names. An organisation has its name, and no given ones."""
+    if not manifest["authors"]:
+        return [(f"The makers of {manifest['title']}", "")]
+    names = [(name, *map(str.strip, name.partition(",")[::2])) for name in manifest["authors"]]
+    return [(family, given) if family and given else (name, "") for name, family, given in names]
+
+
 def cite_as(manifest: Manifest) -> str:
-    authors = "; ".join(manifest["authors"]) or f"The makers of {manifest['title']}"
+    authors = "; ".join(", ".join(filter(None, names)) for names in creators(manifest))
     return f"{authors} ({manifest['date'][:4]}). {manifest['title']}, version {manifest['version']}. Dataset."
 
 
 def citation(manifest: Manifest) -> str:
-    def author(name: str) -> dict[str, str]:
-        family, _, given = map(str.strip, name.partition(","))
-        return {"family-names": family, "given-names": given} if family and given else {"name": name}
-
+    authors = [
+        {"family-names": name, "given-names": given} if given else {"name": name} for name, given in creators(manifest)
+    ]
     return as_yaml(
         {
             "cff-version": "1.2.0",
@@ -107,11 +114,34 @@ def citation(manifest: Manifest) -> str:
             "title": manifest["title"],
             "version": manifest["version"],
             "date-released": manifest["date"],
-            "authors": list(map(author, manifest["authors"] or [f"The makers of {manifest['title']}"])),
+            "authors": authors,
+            "url": manifest["url"] if manifest["url"].startswith("http") else "",
             "license": licences.spdx(manifest["licence"]),
             "abstract": manifest["description"],
         }
     )
+
+
+def semantic_version(version: str) -> str:
+    """As Croissant wants it: 1 is 1.0.0, v2.1-beta is 2.1.0-beta, and spring is 0.0.0-spring."""
+    numbers = re.match(r"[vV]?(\d+(?:\.\d+){0,2})", version)
+    core = [*map(int, numbers[1].split(".") if numbers else ()), 0, 0, 0][:3]
+    release, _, build = version[numbers.end() if numbers else 0 :].partition("+")
+    labels = [str(int(label)) if label.isdecimal() else label for label in re.findall(r"[A-Za-z0-9]+", release)]
+    text = ".".join(map(str, core))
+    for mark, parts in (("-", labels), ("+", re.findall(r"[A-Za-z0-9]+", build))):
+        if parts:
+            text += mark + ".".join(parts)
+    return text
+
+
+def croissant_licence(licence: str) -> str | dict[str, str]:
+    """An address or a creative work. Croissant does not take plain text."""
+    if known := licences.spdx(licence):
+        return f"https://spdx.org/licenses/{known}.html"
+    if re.fullmatch(r"https?://\S+", licence):
+        return licence
+    return {"@type": "sc:CreativeWork", "name": licence or "No licence is stated"}
 
 
 def croissant(manifest: Manifest, files: Iterable[Mapping[str, Any]]) -> str:
@@ -137,19 +167,23 @@ def croissant(manifest: Manifest, files: Iterable[Mapping[str, Any]]) -> str:
         **{term: {"@id": f"cr:{term}", "@type": "@json"} for term in ("data", "examples")},
         **{term: f"cr:{term}" for term in CROISSANT_TERMS.split()},
     }
-    known = licences.spdx(manifest["licence"])
     described = {
         "@context": context,
         "@type": "sc:Dataset",
         "conformsTo": "http://mlcommons.org/croissant/1.0",
         "name": manifest["name"],
         "description": manifest["description"] or f"{manifest['title']}, a lexical-semantic dataset.",
-        "version": re.sub(r"^\d+\.\d+$", r"\g<0>.0", manifest["version"]),
+        "url": manifest["url"],
+        "keywords": ["lexical-semantics", manifest["kind"]],
+        "version": semantic_version(manifest["version"]),
         "datePublished": manifest["date"],
         "inLanguage": manifest["language"],
-        "license": f"https://spdx.org/licenses/{known}.html" if known else manifest["licence"] or "unknown",
+        "license": croissant_licence(manifest["licence"]),
         "citeAs": cite_as(manifest),
-        "creator": [{"@type": "sc:Person" if "," in n else "sc:Organization", "name": n} for n in manifest["authors"]],
+        "creator": [
+            {"@type": "sc:Person", "name": f"{given} {name}"} if given else {"@type": "sc:Organization", "name": name}
+            for name, given in creators(manifest)
+        ],
         "distribution": [
             {
                 "@type": "cr:FileObject",
@@ -165,4 +199,4 @@ def croissant(manifest: Manifest, files: Iterable[Mapping[str, Any]]) -> str:
             for table, columns in manifest["tables"].items()
         ],
     }
-    return as_json({key: value for key, value in described.items() if value})
+    return as_json(described)

@@ -5,7 +5,7 @@ from django.urls import reverse
 
 from curation.errors import NotFound, UserError
 from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET, Description
-from curation.models.people import User
+from curation.models.people import Operator, User
 
 validate_name = RegexValidator(
     r"\A\w[\w.-]*\Z", "A name has letters, digits, “-”, “_” and “.”, and starts with a letter or a digit."
@@ -48,7 +48,7 @@ class Dataset(models.Model):
         text = str(self.head if number in (None, "") else number)
         if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= self.head):
             raise NotFound(f"{self.name} has no revision {text}. Its revisions run from 1 to {self.head}.")
-        return self.revisions.select_related("author").get(number=int(text))
+        return self.revisions.select_related("author", "operator").get(number=int(text))
 
 
 class RevisionQuerySet(models.QuerySet["Revision"]):
@@ -66,14 +66,16 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
 
     def heads(self) -> "RevisionQuerySet":
         heads = self.filter(number=F("dataset__head"))
-        return heads.select_related("dataset", "author").order_by("dataset__name")
+        return heads.select_related("dataset", "author", "operator").order_by("dataset__name")
 
 
 class Revision(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="revisions")
     number = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-    operator = models.TextField(blank=True, help_text="The system account that ran a command, where no user signed in")
+    operator = models.ForeignKey(
+        Operator, models.PROTECT, null=True, related_name="+", help_text="Where no user signed in"
+    )
     message = models.TextField()
     source = models.TextField(blank=True, help_text="The files or the campaign that it came from")
     language = models.CharField(max_length=20, default="en", validators=[validate_language])

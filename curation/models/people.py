@@ -1,3 +1,5 @@
+import getpass
+
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.contrib.auth.validators import UnicodeUsernameValidator
 from django.db import models
@@ -23,6 +25,7 @@ class User(AbstractBaseUser):
     is_active = models.BooleanField(default=True)
     # A guest came by a campaign's link, and sees no other campaign.
     is_guest = models.BooleanField(default=False)
+    is_erased = models.BooleanField(default=False)
     created_at = models.DateTimeField(auto_now_add=True)
 
     USERNAME_FIELD = "username"
@@ -36,6 +39,12 @@ class User(AbstractBaseUser):
                 name="guests_only_annotate",
                 violation_error_message="A guest can only be an annotator.",
             ),
+            # Django marks an unusable password with “!”.
+            models.CheckConstraint(
+                condition=models.Q(is_erased=False) | models.Q(is_active=False, password__startswith="!"),
+                name="erased_stay_closed",
+                violation_error_message="An erased account cannot be reopened.",
+            ),
         ]
 
     def has_role(self, role: str) -> bool:
@@ -48,6 +57,19 @@ class User(AbstractBaseUser):
     @property
     def is_admin(self) -> bool:
         return self.role == Role.ADMIN
+
+
+class Operator(models.Model):
+    """A system account that has run commands. Revisions refer to it, so that its name is stored once."""
+
+    name = models.TextField(unique=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @classmethod
+    def current(cls) -> "Operator":
+        return cls.objects.get_or_create(name=getpass.getuser())[0]
 
 
 class Token(models.Model):

@@ -1,7 +1,7 @@
 import uuid
 from typing import Any, Self
 
-from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator, URLValidator
 from django.db import models
 from django.urls import reverse
 
@@ -44,7 +44,8 @@ class Release(models.Model):
         *("relation", "pos", "tag", "category", "min_votes", "min_mean", "min_frequency", "max_frequency"),
         *("cleared_licences", "only_licensed"),
     )
-    OPTIONS = (*CREDITS, *FILTERS, "seed")
+    OPTIONS = (*CREDITS, "url", *FILTERS, "seed")
+    CARDS = ("sections", "redacted_sections")
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="releases")
     version = models.CharField(max_length=40, validators=[validate_version], help_text="Such as 1.0.")
@@ -55,6 +56,11 @@ class Release(models.Model):
     authors = text_option("The authors to cite, with semicolons between them: Doe, Jane; Example Lab.", 2000)
     licence = text_option("The licence of the release as a whole, such as CC-BY-SA-4.0.", 200)
     description = text_option("What the dataset is for, in a few sentences.", 2000)
+    url = text_option(
+        "Where it will be published. By default, its page, if the site has a public address.",
+        verbose_name="address",
+        validators=[URLValidator(["http", "https"])],
+    )
 
     relation = text_option("Only these relations, with commas between them.")
     pos = text_option("Only these parts of speech: noun, verb, adjective, adverb.", verbose_name="part of speech")
@@ -95,6 +101,14 @@ class Release(models.Model):
     sections = models.JSONField(default=list, blank=True, help_text="The dataset card")
     warnings = models.JSONField(default=list, blank=True, help_text="What to know before making it public")
 
+    # These stand in while the release `is_redacted`. Only releases built by Lexicurate 0.1 have files that quote
+    # another, so only those have redacted files, or quote what they withhold.
+    redacted_sections = models.JSONField(default=list, blank=True, help_text="The card, quoting no other release")
+    redacted_files = models.JSONField(default=list, blank=True, help_text="As in `files`, for the ones that differ")
+    quotes_withheld = models.BooleanField(default=False, help_text="Its files may quote rows that it leaves out")
+    # Those releases also hold such relata, and a later list of changes must know their rows.
+    keeps_orphans = models.BooleanField(default=False, help_text="It holds relata whose tuples had been removed")
+
     objects = ReleaseQuerySet.as_manager()
 
     class Meta:
@@ -118,6 +132,34 @@ class Release(models.Model):
     @property
     def state(self) -> str:
         return Job.State.DONE if self.is_complete else self.job.state if self.job else Job.State.RUNNING
+
+    @property
+    def is_redacted(self) -> bool:
+        """It depends on no reader's role, so that an admin sees and writes out just what the public gets."""
+        return self.is_public and (self.quotes_withheld or not (self.previous and self.previous.is_public))
+
+    @property
+    def shown_sections(self) -> list[dict[str, Any]]:
+        return list(self.redacted_sections if self.redacted_sections and self.is_redacted else self.sections)
+
+    @property
+    def stand_ins(self) -> dict[str, dict[str, Any]]:
+        """By path, the redacted files that are now given in place of the ones that were built."""
+        return {file["path"]: file for file in self.redacted_files if self.is_redacted}
+
+    @property
+    def shown_files(self) -> list[dict[str, Any]]:
+        stand_ins = self.stand_ins
+        return [stand_ins.get(file["path"], file) for file in self.files]
+
+    @property
+    def redaction(self) -> str:
+        if not self.stand_ins:
+            return ""
+        return (
+            "Its list of changes quoted rows that are not public, so these files are given without the quotations, "
+            f"or with checksums to match: {', '.join(self.stand_ins)}. The data files are as they were built."
+        )
 
     @property
     def filters(self) -> dict[str, Any]:

@@ -58,7 +58,10 @@ def dataset(request: Request, name: str) -> HttpResponse:
 def history(request: Request, name: str) -> HttpResponse:
     dataset = Dataset.objects.named(name)
     found = containing(dataset.revisions.all(), request.GET.get("q", ""), ("message", "source", "author__username"))
-    context = {"dataset": dataset, "page": paged(request, found.select_related("author").order_by("-number"))}
+    context = {
+        "dataset": dataset,
+        "page": paged(request, found.select_related("author", "operator").order_by("-number")),
+    }
     return render(request, "curation/history.html", context)
 
 

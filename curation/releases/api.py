@@ -20,6 +20,7 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
     revision = serializers.IntegerField(source="revision.number")
     state = serializers.CharField()
     error = serializers.CharField(source="job.error", default="")
+    files = serializers.JSONField(source="shown_files", help_text="Each file’s path, size and sha256")
 
     class Meta:
         model = Release
@@ -59,7 +60,7 @@ class Releases(ReleaseEndpoint):
     )
     def get(self, request: Request) -> Response:
         """List the releases, newest first. The public ones need no token."""
-        found, name = Release.objects.visible_to(self.user).defer("sections"), self.parameter("dataset")
+        found, name = Release.objects.visible_to(self.user).defer(*Release.CARDS), self.parameter("dataset")
         return self.many(found.filter(dataset__name=name) if name else found)
 
     @extend_schema(request=NewReleaseSerializer, responses={202: ReleaseSerializer, 200: ReleaseSerializer})

@@ -2,6 +2,9 @@
 
 from collections.abc import Iterator
 from typing import Any
+from urllib.parse import quote
+
+from django.conf import settings
 
 from curation.errors import UserError
 from curation.formats import cards, splits
@@ -44,9 +47,10 @@ def build(release: Release, progress: Progress) -> dict[str, Any]:
     manifest = describe(release, selection, census, data)
     sections = list(card_sections(release, manifest, selection, census))
     if release.previous:
-        sections += changes.write(release, release.previous, folder, lambda: progress(total - 1, total))
+        changed = changes.write(selection, release.previous, folder, lambda: progress(total - 1, total))
     else:
-        sections.append(Section("Changes", "This is the first release.", is_change=True))
+        changed = changes.Summary([Section("Changes", "This is the first release.", is_change=True)], {})
+    sections += changed.sections
     answers: list[tuple[Any, Any]] = describing_release.send(Release, release=release)
     sections += [section for _, added in answers for section in added]
     sections.sort(key=lambda section: section.is_change)
@@ -62,7 +66,8 @@ def build(release: Release, progress: Progress) -> dict[str, Any]:
     return {
         "rows": manifest["rows"],
         "files": folder.listing(),
-        "sections": [s._asdict() for s in sections],
+        "sections": [changed.quoting.get(section.title, section)._asdict() for section in sections],
+        "redacted_sections": [section._asdict() for section in sections] if changed.quoting else [],
         "warnings": list(warnings(release, selection, census)),
     }
 
@@ -74,6 +79,15 @@ def warnings(release: Release, selection: Selection, census: Census) -> Iterator
         yield f"{unstated:,} of its sentences name no licence. Make sure that you may pass them on."
     if missing := [name for name in ("authors", "licence") if not getattr(release, name)]:
         yield f"It names no {' and no '.join(missing)}."
+
+
+def address(release: Release) -> str:
+    """Where the release will be found. An address on this machine would mislead, so with no other it is a URN."""
+    if release.url:
+        return release.url
+    if settings.SITE_URL:
+        return f"{settings.SITE_URL}{release.get_absolute_url()}"
+    return f"urn:lexicurate:dataset:{quote(release.dataset.name)}:{quote(release.version)}"
 
 
 def describe(release: Release, selection: Selection, census: Census, data: DataFiles) -> dict[str, Any]:
@@ -90,6 +104,7 @@ def describe(release: Release, selection: Selection, census: Census, data: DataF
         "authors": listed(release.authors, ";"),
         "licence": release.licence,
         "description": release.description,
+        "url": address(release),
         "credit": release.revision.credit,
         "rows": census.rows[KINDS[dataset.kind][0]],
         "left_out": dict(+selection.left_out),

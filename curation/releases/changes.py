@@ -1,17 +1,23 @@
-"""What differs between the rows of two releases. A change of filters counts, as it does for whoever uses the files."""
+"""What differs between the rows of two releases. A change of filters counts, as it does for whoever uses the files.
+
+Either release may be made public or private later, and files never change. So the files hold only the release's own
+rows, and point into the previous release by row number. Only the page quotes that release, while it may.
+"""
 
 import json
 from collections import Counter
 from collections.abc import Callable, Iterator
 from heapq import merge
 from itertools import groupby, islice
-from typing import Any
+from typing import Any, NamedTuple
 
+from curation.formats import senses
 from curation.formats.cards import Section
 from curation.formats.columns import public
 from curation.formats.records import KINDS, TABLE_NAMES, Sense, Sentence
 from curation.models.releases import Release
-from curation.releases.selection import Selection
+from curation.releases import filters
+from curation.releases.selection import Batch, Selection
 from curation.releases.storage import Folder
 from curation.revisions import Change, without_returns
 
@@ -19,56 +25,117 @@ ACTIONS = ("added", "changed", "removed")
 BLOCK, LISTED = 20_000, 50
 
 
-def between(old: Release, new: Release, beat: Callable[[], None]) -> Iterator[Change]:
+class Difference(NamedTuple):
+    change: Change
+    previous_row: int | None  # in the previous release's table, counted from 1
+
+    @property
+    def changed_fields(self) -> list[tuple[str, str, str]]:
+        return self.change.fields if self.change.action == "changed" else []
+
+    def line(self) -> str:
+        fields = [name for name, _, _ in self.changed_fields]
+        told = self.change.as_dict() | {"before": None, "fields": fields, "previous_row": self.previous_row}
+        return json.dumps(told, ensure_ascii=False) + "\n"
+
+    def cells(self, previous: Release) -> list[str]:
+        """For the card, with nothing of the previous release."""
+        change = self.change
+        subject = change.subject if change.after else f"Row {self.previous_row:,} in {previous.version}"
+        values = "; ".join(f"{name}: now {new or '(none)'}" for name, _, new in self.changed_fields)
+        return [f"{change.action} {change.noun}", subject, values]
+
+    def quoting_cells(self) -> list[str]:
+        """A sentence may have gone because its licence turned out to be closed, so its old text is never quoted."""
+        change = self.change
+        if isinstance(change.before, Sentence) and not change.after:
+            change = change._replace(before=change.before._replace(sentence=""))
+        values = "; ".join(
+            f"{name}: now {new}"
+            if change.kind is Sentence and name == "sentence"
+            else f"{name}: {old or '(none)'} → {new or '(none)'}"
+            for name, old, new in self.changed_fields
+        )
+        return [f"{change.action} {change.noun}", change.subject, values]
+
+
+class Summary(NamedTuple):
+    sections: list[Section]
+    # By title, what the page shows instead while it may quote the previous release.
+    quoting: dict[str, Section]
+
+
+class Entry(NamedTuple):
+    """A row of one of the two releases. Entries sort by table and uid, with the old one first."""
+
+    table: int
+    uid: int
+    is_new: bool
+    number: int
+    row: Any
+
+
+def numbered(batch: Batch, written: Counter[type]) -> Iterator[tuple[type, int, int]]:
+    """Each row's kind, uid and number in its table. `written` counts the rows of the batches before."""
+    if Sentence not in batch:
+        for kind, rows in batch.items():
+            yield from ((kind, uid, number) for number, uid in enumerate(rows, written[kind] + 1))
+            written[kind] += len(rows)
+        return
+    # An inventory comes as one batch, and its senses and sentences share one table.
+    numbers: dict[int, int] = {}
+    for number, both in enumerate(senses.flatten({kind: list(rows.values()) for kind, rows in batch.items()}), 1):
+        for row in both:
+            numbers.setdefault(id(row), number)
+    for kind in (Sentence, Sense):
+        yield from ((kind, uid, numbers[id(row)]) for uid, row in batch[kind].items())
+
+
+def between(old: Release, new: Release, beat: Callable[[], None]) -> Iterator[Difference]:
     kinds = KINDS[new.dataset.kind]
 
-    def rows(side: int, release: Release) -> Iterator[tuple[int, int, int, Any]]:
+    def entries(release: Release) -> Iterator[Entry]:
+        written: Counter[type] = Counter()
         for batch in Selection(release):
             beat()
-            yield from ((kinds.index(kind), uid, side, row) for kind in batch for uid, row in batch[kind].items())
+            for kind, uid, number in numbered(batch, written):
+                yield Entry(kinds.index(kind), uid, release is new, number, batch[kind][uid])
 
-    for (_, uid), found in groupby(merge(rows(0, old), rows(1, new)), lambda entry: entry[:2]):
-        sides = {side: row for _, _, side, row in found}
-        before, after = sides.get(0), sides.get(1)
+    for (_, uid), twins in groupby(merge(entries(old), entries(new)), lambda entry: (entry.table, entry.uid)):
+        sides = {entry.is_new: entry for entry in twins}
+        before, after = (sides[is_new].row if is_new in sides else None for is_new in (False, True))
         if before != after and not (before and after and public(before) == public(after)):
-            yield Change(uid, before, after)
+            yield Difference(Change(uid, before, after), sides[False].number if before else None)
 
 
-def without_old_text(change: Change) -> Change:
-    """A sentence may have gone because its licence turned out to be closed, so the text that went is never quoted."""
-    _, before, after = change
-    if isinstance(before, Sentence) and not (after and after.sentence == before.sentence):
-        return change._replace(before=before._replace(sentence=""))
-    if isinstance(before, Sense) and not after:  # its definition is withheld with its sentences
-        return change._replace(before=before._replace(definition=""))
-    return change
-
-
-def write(release: Release, previous: Release, folder: Folder, beat: Callable[[], None]) -> list[Section]:
-    """Write `changes.jsonl`, and return its summary."""
+def write(selection: Selection, previous: Release, folder: Folder, beat: Callable[[], None]) -> Summary:
+    """Write `changes.jsonl`, once the selection has been read."""
+    release = selection.release
     counts: Counter[tuple[type, str]] = Counter()
-    first: list[Change] = []
-    file, found = folder.open("changes.jsonl"), between(previous, release, beat)
-    while block := list(islice(found, BLOCK)):
-        changes = list(map(without_old_text, without_returns(block)))
-        counts.update((change.kind, change.action) for change in changes)
-        first += changes[: LISTED - len(first)]
-        file.write("".join(json.dumps(c.as_dict(), ensure_ascii=False) + "\n" for c in changes).encode())
+    first: list[Difference] = []
+    file, differences = folder.open("changes.jsonl"), between(previous, release, beat)
+    while block := list(islice(differences, BLOCK)):
+        lasting = {(change.kind, change.uid) for change in without_returns([change for change, _ in block])}
+        block = [difference for difference in block if (difference.change.kind, difference.change.uid) in lasting]
+        counts.update((change.kind, change.action) for change, _ in block)
+        first += block[: LISTED - len(first)]
+        file.write("".join(difference.line() for difference in block).encode())
     title = f"Changes since {previous.version}"
     if not counts:
-        return [Section(title, "The rows are the same.", is_change=True)]
+        return Summary([Section(title, "The rows are the same.", is_change=True)], {})
     text = f"From revision {previous.revision.number} to {release.revision.number}. changes.jsonl lists every change."
-    if previous.filters != release.filters:
+    if not filters.agree(previous, release):
         text += " The two releases have different filters."
     table = [[TABLE_NAMES[kind], *(counts[kind, action] for action in ACTIONS)] for kind in KINDS[release.dataset.kind]]
-    listed = [[f"{c.action} {c.noun}", c.subject, details(c)] for c in first]
     more = f"The first {LISTED} of {counts.total():,}." if counts.total() > LISTED else ""
-    return [
-        Section(title, text, ("Rows", *map(str.capitalize, ACTIONS)), table, is_change=True),
-        Section("Changed rows", more, ("Change", "Row", "Fields"), listed, is_change=True),
+    cells = [difference.cells(previous) for difference in first]
+    listed = Section("Changed rows", more, ("Change", "Row", "Fields"), cells, is_change=True)
+
+    # Where a release leaves rows out, a row that has gone may be one of those.
+    leaves_out = bool(release.filters or +selection.left_out)
+    quoted = [
+        difference.cells(previous) if leaves_out and not difference.change.after else difference.quoting_cells()
+        for difference in first
     ]
-
-
-def details(change: Change) -> str:
-    fields = change.fields if change.action == "changed" else []
-    return "; ".join(f"{name}: {old or '(none)'} → {new or '(none)'}" for name, old, new in fields)
+    totals = Section(title, text, ("Rows", *map(str.capitalize, ACTIONS)), table, is_change=True)
+    return Summary([totals, listed], {listed.title: listed._replace(rows=quoted)})

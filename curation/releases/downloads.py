@@ -21,6 +21,6 @@ def stream(release: Release, path: str) -> StreamingHttpResponse:
 
 
 def zipped(release: Release) -> Iterator[bytes]:
-    files = {f"{release.dataset.name}-{release.version}/{file['path']}": file for file in release.files}
+    files = {f"{release.dataset.name}-{release.version}/{file['path']}": file for file in release.shown_files}
     pieces = {name: storage.read(release, file["path"]) for name, file in files.items()}
     return packing.zipped(pieces, {name: file["size"] for name, file in files.items()})

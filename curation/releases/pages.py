@@ -19,13 +19,13 @@ from curation.pages.base import Request, form_page, page, paged
 from curation.pages.datasets import chosen_revision
 from curation.releases import versions
 from curation.releases.downloads import stream
-from curation.releases.selection import FILTERS
+from curation.releases.filters import FILTERS
 
 
 class ReleaseForm(forms.Form):
     def __init__(self, dataset: Dataset, *data: Any) -> None:
         super().__init__(*data)
-        names = ["version", *Release.CREDITS, *FILTERS[dataset.kind], "seed"]
+        names = ["version", *Release.CREDITS, "url", *FILTERS[dataset.kind], "seed"]
         fields: dict[str, Any] = forms.fields_for_model(
             Release, names, widgets={"description": forms.Textarea({"rows": 2})}
         )
@@ -34,8 +34,9 @@ class ReleaseForm(forms.Form):
             self.initial = {name: getattr(last, name) for name in names}
             if last.is_complete:
                 self.fields["version"].help_text = f"The last was {self.initial.pop('version')}."
+                del self.initial["url"]
         # A filter that is carried over from the last release stays in sight.
-        self.folded = [name for name in (*Release.FILTERS, "seed") if not (last and name in last.filters)]
+        self.folded = [name for name in ("url", *Release.FILTERS, "seed") if not (last and name in last.filters)]
 
 
 @page(Role.ADMIN, "GET POST")
@@ -50,7 +51,7 @@ def create(request: Request, name: str) -> HttpResponseBase:
 
 @require_safe
 def release_list(request: HttpRequest) -> HttpResponse:
-    found = Release.objects.visible_to(request.user).defer("files", "sections")
+    found = Release.objects.visible_to(request.user).defer("files", *Release.CARDS)
     found = containing(found, request.GET.get("q", ""), ("dataset__name", "version", "title"))
     if name := request.GET.get("dataset"):
         found = found.filter(dataset__name=name)

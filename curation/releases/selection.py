@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from typing import Any
 
 from curation import revisions
-from curation.errors import UserError
 from curation.formats import cells, licences, tuple_traits
 from curation.formats.kaikki import QUOTED
 from curation.formats.records import (
@@ -21,33 +20,12 @@ from curation.formats.records import (
     Tuple,
     held_tags,
 )
-from curation.model_options import listed
 from curation.models import FACTS
 from curation.models.releases import Release
-from curation.summaries import counts
+from curation.releases import filters
 
 Batch = dict[type, dict[int, Any]]
 BATCH = 10_000
-FILTERS = {
-    RELATION_SET: ("relation", "pos", "tag", "category", "min_votes", "min_mean", "min_frequency", "max_frequency"),
-    BENCHMARK: ("relation", "pos", "min_votes"),
-    INVENTORY: ("pos", "cleared_licences", "only_licensed"),
-}
-
-
-def squashed(text: str, separator: str = ",") -> set[str]:
-    return set(map(cells.squash, listed(text, separator)))
-
-
-def check_filters(release: Release) -> None:
-    dataset = release.dataset
-    if foreign := [name for name in release.filters if name not in FILTERS[dataset.kind]]:
-        raise UserError(f"A {dataset.get_kind_display()} cannot be filtered by {foreign[0].replace('_', ' ')}.")
-    if release.relation:
-        known = counts(release.revision, Tuple if dataset.kind == RELATION_SET else Pair, "relation")
-        for name in listed(release.relation):
-            if cells.squash(name) not in map(cells.squash, known):
-                raise UserError(f"{release.revision} has no relation “{name}”. It has: {', '.join(known) or 'none'}.")
 
 
 class Selection:
@@ -55,8 +33,8 @@ class Selection:
 
     def __init__(self, release: Release) -> None:
         self.release, self.revision = release, release.revision
-        self.relations, self.tags, self.categories = map(squashed, (release.relation, release.tag, release.category))
-        self.pos = {part for text in listed(release.pos) for part in cells.pos(text[: cells.MAX_WORD]).split("/")}
+        self.relations, self.pos = filters.keys(release, "relation"), filters.keys(release, "pos")
+        self.tags, self.categories = filters.keys(release, "tag"), filters.keys(release, "category")
         self.bounds = release.min_frequency, release.max_frequency
         self.asks_relata = bool(self.pos or self.categories or self.bounds != (None, None))
         self.read = 0
@@ -68,7 +46,7 @@ class Selection:
         return kinds[self.release.dataset.kind]()
 
     def relation_set(self) -> Iterator[Batch]:
-        """Unfiltered, these are the rows of `evalution.released`, so that the files import back as they are."""
+        """A relatum goes with its tuples. With no filter, one that has never had a tuple goes in too."""
         is_rated = FACTS[Tuple].objects.at(self.revision).exclude(status=UNRATED).exists()
         by_word = {r.word: r for r in revisions.read(self.revision, Relatum).values()} if self.asks_relata else {}
         used: set[str] = set()
@@ -86,11 +64,18 @@ class Selection:
             self.read += len(rows)
             yield {Tuple: kept}
         keeps_unused = not self.release.filters
+        if keeps_unused and not self.release.keeps_orphans:
+            dropped |= self.former_relata()
         for rows in FACTS[Relatum].objects.at(self.revision).batches(BATCH):
             self.read += len(rows)
             yield {
                 Relatum: {u: r for u, r in rows.items() if r.word in used or (keeps_unused and r.word not in dropped)}
             }
+
+    def former_relata(self) -> set[str]:
+        """The words of tuples that were removed or reworded, which their relata would otherwise give away."""
+        retired = FACTS[Tuple].objects.filter(dataset=self.revision.dataset, retired_in__lte=self.revision.number)
+        return {word for field in ("relatum1", "relatum2") for word in retired.values_list(field, flat=True).distinct()}
 
     def keeps_tuple(self, row: Tuple, by_word: dict[str, Relatum]) -> bool:
         if self.asks_relata and not self.keeps_relata(row, tuple_traits.both(row, by_word)):
@@ -111,7 +96,7 @@ class Selection:
         return is_wanted and voters >= (self.release.min_votes or 0)
 
     def has_pos(self, pos: str) -> bool:
-        return not self.pos or self.pos.issuperset(pos.split("/"))
+        return not self.pos or self.pos.issuperset(map(filters.pos_key, pos.split("/")))
 
     def benchmark(self) -> Iterator[Batch]:
         pairs = revisions.read(self.revision, Pair)
@@ -120,7 +105,7 @@ class Selection:
         yield {Pair: kept}
 
     def inventory(self) -> Iterator[Batch]:
-        cleared, unstated = squashed(self.release.cleared_licences, ";"), not self.release.only_licensed
+        cleared, unstated = filters.keys(self.release, "cleared_licences"), not self.release.only_licensed
         sentences, senses = (revisions.read(self.revision, kind) for kind in (Sentence, Sense))
         kept, closed = {}, set()
         for uid, row in sentences.items():

@@ -14,6 +14,7 @@ from curation.models.releases import Release, ReleasePart
 
 PART_SIZE = 2 * 2**20
 MANIFEST = "manifest.json"
+REDACTED = "redacted"  # the folder in which a release's `redacted_files` are stored
 
 
 class StoredFile(io.BytesIO):
@@ -60,13 +61,14 @@ class Folder:
 
 
 def describe(release: Release, path: str) -> dict[str, Any]:
-    if found := next((file for file in release.files if file["path"] == path), None):
+    if found := next((file for file in release.shown_files if file["path"] == path), None):
         return dict(found)
     raise NotFound(f"{release} has no such file.")
 
 
 def read(release: Release, path: str) -> Iterator[bytes]:
-    parts, digest = release.parts.filter(build=release.build, path=path).order_by("number"), hashlib.sha256()
+    stored_as = f"{REDACTED}/{path}" if path in release.stand_ins else path
+    parts, digest = release.parts.filter(build=release.build, path=stored_as).order_by("number"), hashlib.sha256()
     for pk in list(parts.values_list("pk", flat=True)):
         digest.update(data := zlib.decompress(ReleasePart.objects.get(pk=pk).data))
         yield data
@@ -81,7 +83,7 @@ def write_out(release: Release, out: Path) -> None:
         is_ours = (there["name"], there["version"]) == (release.dataset.name, release.version)
     except (OSError, ValueError, KeyError, TypeError):
         is_ours = False
-    paths = [file["path"] for file in release.files]
+    paths = [file["path"] for file in release.shown_files]
     if not is_ours and (taken := next((path for path in paths if (out / path).exists()), None)):
         raise UserError(f"{out} already holds a {taken} that is not from {release}. Choose an empty folder.")
     # The manifest goes first, so that an interrupted writing can be repeated.

@@ -10,7 +10,7 @@ from curation import jobs, revisions
 from curation.errors import Conflict, UserError
 from curation.models import Revision, User
 from curation.models.releases import Release
-from curation.releases.selection import check_filters
+from curation.releases import filters
 from curation.validation import check
 
 
@@ -24,30 +24,30 @@ def plan(*, dataset: str, version: str, author: User | None, **options: Any) -> 
     existing = releases.filter(version=version).first()
     if existing and existing.is_complete:
         is_other_revision = "@" in dataset and revision != existing.revision
-        if is_other_revision or any(getattr(existing, name) != value for name, value in given.items()):
+        if is_other_revision or not filters.agree(existing, Release(**given), given):
             raise Conflict(f"{existing} exists, with other settings, and a release never changes. Give a new version.")
         return existing
     if existing and existing.job and existing.job.is_pending:
         raise Conflict(f"{existing} is being built. Wait for it, or cancel it on its page.")
 
-    previous = predecessor(revision, Release(**given).filters)
+    previous = predecessor(revision, Release(**given))
     inherited = {name: getattr(previous, name) for name in (*Release.CREDITS, "seed") if previous}
     release = Release(dataset=revision.dataset, version=version, revision=revision, previous=previous, author=author)
     for name, value in (inherited | given).items():
         setattr(release, name, value)
     check(release, unique=False)
-    check_filters(release)
+    filters.check(release)
     if existing:
         release.pk, release.created_at = existing.pk, timezone.now()
     release.save()
     return release
 
 
-def predecessor(revision: Revision, filters: dict[str, Any]) -> Release | None:
+def predecessor(revision: Revision, planned: Release) -> Release | None:
     """The latest with the same filters, so that 1.1 follows 1.0 and not 1.0-nouns. Failing that, the latest."""
     found = revision.dataset.releases.complete().filter(revision__number__lte=revision.number)
-    earlier = list(found.defer("files", "sections").order_by("-revision__number", "-pk"))
-    return next((release for release in earlier if release.filters == filters), earlier[0] if earlier else None)
+    earlier = list(found.defer("files", *Release.CARDS).order_by("-revision__number", "-pk"))
+    return next((release for release in earlier if filters.agree(release, planned)), earlier[0] if earlier else None)
 
 
 @transaction.atomic

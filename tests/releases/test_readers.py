@@ -1,5 +1,7 @@
 """Other people's libraries load a release's files."""
 
+import json
+
 import datasets
 import mlcroissant
 import numpy as np
@@ -106,3 +108,48 @@ def test_gensim_reads_a_benchmark_with_and_without_antonyms(cli, real_data, rele
         _, spearman, unknown = vectors.evaluate_word_pairs(out / name)
         assert (len(frame), unknown) == (size, 0)
         assert spearman.statistic == pytest.approx(cosines.corr(frame["score"], method="spearman"), abs=1e-5)
+
+
+@pytest.mark.parametrize(
+    ("site", "options", "url", "creators"),
+    [
+        ("", [], "urn:lexicurate:dataset:d:1", ["The makers of d"]),
+        (
+            "https://lab.example.org",
+            ["--licence", "Ours"],
+            "https://lab.example.org/releases/d/1/",
+            ["The makers of d"],
+        ),
+        (
+            "https://lab.example.org",
+            ["--url", "https://data.example.org/d", "--authors", "Doe, Jane; Lab", "--licence", "MIT"],
+            "https://data.example.org/d",
+            ["Jane Doe", "Lab"],
+        ),
+    ],
+)
+def test_croissant_has_all_that_its_specification_requires(
+    rated, release, settings, caplog, site, options, url, creators
+):
+    settings.SITE_URL = site
+    rated("a IsA b")
+    path = release("d", "1", *options) / "croissant.json"
+    described = json.loads(path.read_text())
+    required = "@context @type conformsTo description license name url creator datePublished distribution"
+    assert [name for name in required.split() if not described.get(name)] == []
+    metadata = mlcroissant.Dataset(path).metadata
+    assert (metadata.url, [creator.name for creator in metadata.creators]) == (url, creators)
+    assert (metadata.issues.errors, metadata.issues.warnings, caplog.messages) == (set(), set(), [])
+
+
+@pytest.mark.parametrize(
+    ("version", "semantic"),
+    [
+        *[("1", "1.0.0"), ("1.0", "1.0.0"), ("v2.1-beta", "2.1.0-beta"), ("spring_27", "0.0.0-spring.27")],
+        *[("2027.01.02.03", "2027.1.2-3"), ("1.2.3-rc.1+b5", "1.2.3-rc.1+b5")],
+    ],
+)
+def test_any_version_is_one_that_croissant_takes(rated, release, version, semantic):
+    rated("a IsA b")
+    metadata = mlcroissant.Dataset(release("d", version) / "croissant.json").metadata
+    assert (metadata.version, metadata.issues.warnings) == (semantic, set())

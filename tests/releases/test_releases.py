@@ -240,4 +240,4 @@ def test_a_version_follows_the_last_with_its_filters(cli, rated, release):
     release("d", "1.0")
     release("d", "1.0-isa", "--relation", "IsA")
     assert "## Changes since 1.0\n\nThe rows are the same." in (release("d", "1.1") / "CHANGES.md").read_text()
-    assert "Nothing of d@1 is left" in cli.fails("release", "d", "2", "--pos", "x" * 300)
+    assert "has no part of speech" in cli.fails("release", "d", "2", "--pos", "x" * 300)

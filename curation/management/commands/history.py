@@ -11,7 +11,7 @@ class Command(command.Command):
         parser.add_argument("dataset", metavar="NAME")
 
     def run(self, args: Namespace) -> command.Result:
-        found = Dataset.objects.named(args.dataset).revisions.select_related("author").order_by("-number")
+        found = Dataset.objects.named(args.dataset).revisions.select_related("author", "operator").order_by("-number")
         rows, lines = [], []
         for revision in found:
             row = {"revision": revision.number, "when": f"{revision.created_at:%Y-%m-%d %H:%M}Z"}

@@ -26,6 +26,10 @@ class Command(command.Command):
         if is_new := not release.is_complete:
             with command.progress_bar("Building") as progress:
                 release = versions.perform(release, progress)
+        if args.public or args.private:
+            release.is_public = (
+                args.public
+            )  # the files are those that it will offer, and it is stored once they are out
         if args.out:
             storage.write_out(release, args.out)
         if args.public or args.private:
@@ -35,7 +39,7 @@ class Command(command.Command):
         if args.out:
             text += f" Wrote its {len(release.files)} files to {args.out}."
         text += f" It is {'public' if release.is_public else 'private'}."
-        text = "\n".join([text, *release.warnings])
+        text = "\n".join([text, *release.warnings, *filter(None, [release.redaction])])
         data = {"name": release.dataset.name, "version": release.version, "revision": release.revision.number}
-        more = {"rows": release.rows, "is_public": release.is_public, "built": is_new, "files": release.files}
+        more = {"rows": release.rows, "is_public": release.is_public, "built": is_new, "files": release.shown_files}
         return command.Result(text, data | more | {"warnings": release.warnings})
