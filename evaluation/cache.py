@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 from django.conf import settings
@@ -23,6 +23,9 @@ from evaluation.encoders import checkpoints
 from evaluation.encoders.checkpoints import Checkpoint
 from evaluation.encoders.uses import Use
 from evaluation.pairs.inference import Question, label_order
+
+if TYPE_CHECKING:
+    from evaluation.encoders.devices import Device
 
 PRECISION, HALF = "float32", "float16"
 ENCODER = "evaluation.encoders.transformer.Encoder"
@@ -43,9 +46,8 @@ class Encoded(NamedTuple, Generic[Input]):
 class Task(NamedTuple):
     """What to do with each input, which is a named tuple of strings and numbers.
 
-    `runner` is the dotted path of a class that takes a checkpoint. It has a `device`, and a method
-    `batches(inputs, *options)` that yields (indices into the inputs, a row of numbers for each). If it also has
-    `try_half_precision()`, that sets its `precision`.
+    `runner` is the dotted path of a `Runner` that takes a checkpoint and a device. Its method
+    `batches(inputs, *options)` yields (indices into the inputs, a row of numbers for each).
     """
 
     runner: str
@@ -70,10 +72,9 @@ class Task(NamedTuple):
             if not self.is_loaded:
                 if loaded.pop(self.runner, None):
                     gc.collect()  # first, since both may not fit
-                model = import_string(self.runner)(self.checkpoint)
-                if settings.PRECISION == "auto" and model.device != "cpu" and hasattr(model, "try_half_precision"):
+                model = import_string(self.runner)(self.checkpoint, device().name)
+                if settings.PRECISION == "auto" and model.device != "cpu":
                     model.try_half_precision()
-                model.precision = getattr(model, "precision", PRECISION)
                 loaded[self.runner] = self.checkpoint, model
             return loaded[self.runner][1]
 
@@ -93,6 +94,13 @@ class Task(NamedTuple):
         if self.options != (None,):
             return [(self, batch)]
         return [(self._replace(options=(layer,)), rows) for layer, rows in enumerate(self.model().by_layer(batch))]
+
+
+def device() -> "Device":
+    """Where this process runs its models."""
+    from evaluation.encoders import devices  # loads torch
+
+    return devices.choose(settings.DEVICE)
 
 
 def locate(model: str) -> Checkpoint:

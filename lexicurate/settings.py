@@ -69,6 +69,10 @@ if CELERY_BROKER_URL.startswith("redis"):
 GPU_PACKAGES = tuple(f"evaluation.{n}" for n in ("runs", "following", "analyses", "refitting", "suggestions", "cache"))
 CHUNK = 512  # the fewest inputs that are worth handing to another worker
 
+if not re.fullmatch(
+    r"auto|cpu|mps|cuda(:(0|[1-9][0-9]?))?", DEVICE := env.str("LEXICURATE_DEVICE", default="") or "auto"
+):
+    raise ImproperlyConfigured("LEXICURATE_DEVICE is auto, cpu, mps, cuda, or a numbered card such as cuda:1.")
 if (PRECISION := env.str("LEXICURATE_PRECISION", default="auto")) not in ("auto", "float32"):
     raise ImproperlyConfigured("LEXICURATE_PRECISION is auto or float32.")
 if not re.fullmatch(r"\d+(\.\d+)?", cache_gb := env.str("LEXICURATE_CACHE_GB", default="10")):

@@ -1,14 +1,17 @@
 """Worker processes: one for each queue, so that imports and releases never wait behind a model."""
 
+import logging
 import os
 import signal
 import socket
 import subprocess
 import sys
+import time
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib import import_module
+from typing import Any, NamedTuple
 
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
@@ -17,6 +20,16 @@ from curation import jobs
 from curation.errors import UserError
 from curation.models import Job, Worker
 from curation.models.jobs import Queue
+
+logger = logging.getLogger(__name__)
+
+
+class Hardware(NamedTuple):
+    """What a worker runs its models on, and what it tells the Status page about that."""
+
+    device: str = "cpu"
+    description: str = ""  # empty while the worker starts
+    problem: str = ""
 
 
 def name_of(pid: int) -> str:
@@ -34,8 +47,8 @@ def running(queues: Sequence[str]) -> Iterator[None]:
 
     def start(queue: str) -> subprocess.Popen[bytes]:
         # -P keeps the working directory off the path. A session of its own leaves Ctrl-C to us.
-        command = [sys.executable, "-P", "-m", "lexicurate", "worker", "--queue", queue, "--child"]
-        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, start_new_session=True)
+        command = [sys.executable, "-P", "-m", "lexicurate", "worker", "--queue", queue, "--parent", str(os.getpid())]
+        return subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=subprocess.DEVNULL, start_new_session=True)
 
     processes = {queue: start(queue) for queue in queues}
 
@@ -52,28 +65,37 @@ def running(queues: Sequence[str]) -> Iterator[None]:
         # A job is built to survive this at any moment, and a model's batch may take long to end by itself.
         for process in processes.values():
             process.kill()
-            process.communicate()
+            process.wait()
         for process in processes.values():
             jobs.sign_off(name_of(process.pid))
 
 
-def leave_with_parent() -> None:
-    """Standard input is a pipe from the parent, which closes however the parent ends."""
-    os.read(sys.stdin.fileno(), 1)
+def leave_with_parent(parent: int) -> None:
+    """However the parent ends. Waiting on a pipe would do, but on Windows a blocked read stalls SciPy's import."""
+    if sys.platform == "win32":
+        import _winapi
+
+        with suppress(OSError):  # it has ended already
+            _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+    else:
+        while os.getppid() == parent:
+            time.sleep(0.2)
     os._exit(0)
 
 
 def work(queue: str) -> None:
     """Take jobs from the queue in this process, one at a time."""
-    from curation.tasks import app  # Celery is slow to import
+    from celery.signals import task_postrun, task_prerun  # Celery is slow to import
 
-    name, device = name_of(os.getpid()), ""
+    from curation.tasks import app
+
+    name, hardware = name_of(os.getpid()), Hardware()
 
     def is_idle() -> bool:
-        return bool(device) and not Job.objects.filter(state=Job.State.RUNNING, worker=name).exists()
+        return bool(hardware.description) and not Job.objects.filter(state=Job.State.RUNNING, worker=name).exists()
 
     def beat() -> None:
-        seen = {"seen_at": timezone.now(), "queue": queue, "device": device}
+        seen = {"seen_at": timezone.now(), "queue": queue, "device": hardware.description, "problem": hardware.problem}
         Worker.objects.update_or_create(name=name, defaults=seen)
         jobs.sweep(queue if is_idle() else "")
 
@@ -82,11 +104,17 @@ def work(queue: str) -> None:
         if queue == Queue.GPU and is_idle():
             import_module("evaluation.standby").get_ready()
 
+    def between_jobs(**signal: Any) -> None:
+        if hardware.device != "cpu":
+            leave_if_lost(hardware.device)
+
+    task_postrun.connect(between_jobs)
+    task_prerun.connect(between_jobs)  # a model that was loaded ahead may have done the harm
     SessionStore.clear_expired()  # nothing else would
     warnings.filterwarnings("ignore", "You're running the worker with superuser")  # as containers do
     beat()
     with jobs.repeating(beat), jobs.repeating(stand_by):
-        device = find_device() if queue == Queue.GPU else "cpu"
+        hardware = find_hardware() if queue == Queue.GPU else Hardware(description="cpu")
         beat()
         # The solo pool never forks, and CUDA does not survive a fork.
         worker = app.Worker(
@@ -103,7 +131,22 @@ def work(queue: str) -> None:
         raise UserError("The worker could not go on. Its log, above, says why.")
 
 
-def find_device() -> str:
+def find_hardware() -> Hardware:
+    """Without the device that was asked for the worker stays up, so that Status and each job can say what is wrong."""
+    from evaluation import cache  # NumPy and the hub's client are slow to import
+
+    try:
+        device = cache.device()
+    except UserError as error:
+        logger.error("%s", error)
+        return Hardware(description="none", problem=str(error))
+    return Hardware(device.name, device.description, device.problem)
+
+
+def leave_if_lost(device: str) -> None:
+    """Only a new process can use a spoilt GPU again, and `running` starts one."""
     from evaluation.encoders import devices  # loads torch
 
-    return devices.describe(devices.best_device())
+    if devices.is_lost(device):
+        logger.error("The device %s no longer answers, so this worker restarts.", device)
+        os._exit(1)

@@ -75,11 +75,16 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
         return self.filter(seen_at__gt=timezone.now() - SILENCE)
 
+    def problems(self) -> list[str]:
+        troubled = self.exclude(problem="").order_by("name")
+        return [f"Worker {worker.name}: {worker.problem}" for worker in troubled]
+
 
 class Worker(models.Model):
     name = models.TextField(primary_key=True)
     queue = models.CharField(max_length=10, choices=Queue, default=Queue.GPU)
     device = models.TextField(blank=True)
+    problem = models.TextField(blank=True, help_text="Why it does not use its machine’s GPU")
     seen_at = models.DateTimeField()
 
     objects = WorkerQuerySet.as_manager()

@@ -1,34 +1,81 @@
-"""Where a model runs, and whether half precision is good enough there."""
+"""Where a model runs. A GPU is chosen only once a kernel has run on it."""
 
-import numpy as np
+import logging
+import warnings
+from functools import cache
+from typing import NamedTuple
+
 import torch
 
-# Every probe's vector, at every layer, must keep this cosine with its value in full precision.
-LEAST_COSINE = 0.9995
+from curation.errors import UserError
+from evaluation.encoders import nvidia
+from evaluation.encoders.messages import first_line
+
+logger = logging.getLogger(__name__)
+# Only the allocator of CUDA and ROCm has a class of error for it.
+OUT_OF_MEMORY = (
+    "out of memory",  # CUDA's runtime, ROCm and MPS
+    "_STATUS_ALLOC_FAILED",  # cuBLAS and cuDNN
+    "Invalid buffer size",  # MPS, for one tensor larger than it can hold
+    "can't allocate memory",  # the CPU
+    "not enough memory",  # the CPU, on Windows
+    "bad_alloc",
+)
 
 
-def best_device() -> str:
-    return "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else "cpu"
+class Device(NamedTuple):
+    name: str
+    problem: str = ""  # why the machine's GPU is not used, and what to do about it
+
+    @property
+    def description(self) -> str:
+        if self.name.startswith("cuda"):
+            card = torch.cuda.get_device_properties(self.name)
+            return f"{self.name}: {card.name}, {card.total_memory / 2**30:.0f} GiB"
+        return f"cpu, threads: {torch.get_num_threads()}" if self.name == "cpu" else self.name
 
 
-def describe(device: str) -> str:
-    if device == "cuda":
-        card = torch.cuda.get_device_properties(0)
-        return f"cuda: {card.name}, {card.total_memory / 2**30:.0f} GiB"
-    return f"cpu, threads: {torch.get_num_threads()}" if device == "cpu" else device
+@cache
+def choose(wanted: str = "auto") -> Device:
+    """The device that is wanted, which must work; or, for `auto`, the best one that does."""
+    if wanted != "auto":
+        if failure := try_kernel(wanted):
+            reason = explain(wanted, failure) or f"PyTorch says: {first_line(failure)}."
+            raise UserError(f"The device {wanted} does not work. {reason} To do without it, unset LEXICURATE_DEVICE.")
+        return Device(wanted)
+    problem = ""
+    for name in ("cuda", "mps") if torch.backends.mps.is_available() else ("cuda",):
+        if not (failure := try_kernel(name)):
+            return Device(name)
+        if reason := explain(name, failure):
+            problem = f"The GPU is not used, so models run on the CPU. {reason}"
+    if problem:
+        logger.warning("%s To stay on the CPU without this warning, set LEXICURATE_DEVICE=cpu.", problem)
+    return Device("cpu", problem)
+
+
+def try_kernel(device: str) -> Exception | None:
+    """What goes wrong, if anything. `torch.cuda.is_available()` is true of cards that the build has no kernels for."""
+    try:
+        with warnings.catch_warnings(action="ignore"):  # they say at length what `explain` says
+            square = torch.ones(2, 2, device=device)
+            (square @ square).sum().item()
+    # A build without CUDA fails an assertion, and one with CUDA has several unrelated classes of error.
+    except Exception as error:
+        return error.with_traceback(None)
+    return None
+
+
+def explain(device: str, failure: Exception) -> str:
+    """Nothing, if the machine simply has no such GPU."""
+    return nvidia.explain(device, failure) if device.startswith("cuda") else f"PyTorch says: {first_line(failure)}."
+
+
+def is_lost(device: str) -> bool:
+    """After a device-side assert or an illegal access, CUDA fails every call until the process ends."""
+    failure = None if device == "cpu" else try_kernel(device)
+    return failure is not None and not is_out_of_memory(failure)
 
 
 def is_out_of_memory(error: Exception) -> bool:
-    """Only CUDA has a class of error for it."""
-    signs = ("out of memory", "can't allocate memory")
-    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(sign in str(error) for sign in signs)
-
-
-def least_cosine(exact: np.ndarray, rough: np.ndarray) -> float:
-    """After scaling as a run does, since a few huge dimensions would otherwise hide the errors in all the rest."""
-    mean, spread = exact.mean(axis=0), exact.std(axis=0)
-    varies = spread > 1e-4 * np.median(spread)
-    a, b = ((rows - mean)[:, varies] / spread[varies] for rows in (exact, rough))
-    with np.errstate(all="ignore"):
-        cosines = (a * b).sum(axis=1) / np.linalg.norm(a, axis=1) / np.linalg.norm(b, axis=1)
-    return float(np.nan_to_num(cosines, nan=-1).min())
+    return isinstance(error, torch.OutOfMemoryError | MemoryError) or any(sign in str(error) for sign in OUT_OF_MEMORY)

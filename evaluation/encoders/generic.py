@@ -37,10 +37,14 @@ class GenericPath:
         """
         self.model = model
         self.options = {"use_cache": False} if "use_cache" in inspect.signature(model.forward).parameters else {}
+        # Gemma 3n carries several streams side by side. The active one is what attention reads and writes.
+        self.stream = getattr(model.config, "altup_active_idx", None)
         blocks = {block for stack in model.modules() if isinstance(stack, nn.ModuleList) for block in stack}
         received: list[tuple[Call, Tensor]] = []
-        with _watching(blocks, lambda call, state: received.append((call, state.clone()))):
+        with _watching(blocks, lambda call, state: received.append((call, self._single(state).clone()))):
             states = self._forward(probe)
+        if any(state.dim() != 3 or len(state) != len(probe) for state in states):
+            raise ValueError("its hidden states are not one vector for each token")
         self.layers = len(states) - 1
         self.width = [state.shape[-1] for state in states]
         self.stops = [next((call for call, seen in received if torch.equal(seen, state)), None) for state in states]
@@ -73,7 +77,7 @@ class GenericPath:
 
         def leave(call: Call, state: Tensor) -> None:
             if call == stop:
-                raise Reached(state)
+                raise Reached(self._single(state))
 
         try:
             with _watching([stop.block] if stop else [], leave):
@@ -87,7 +91,13 @@ class GenericPath:
         # All-zero types are the default where they mean anything, and some decoders would embed them as words.
         if any(windows[0].types):
             inputs["token_type_ids"] = torch.tensor([window.types for window in windows], device=ids.device)
-        return self.model(**inputs, **self.options, output_hidden_states=True, return_dict=True).hidden_states
+        states = self.model(**inputs, **self.options, output_hidden_states=True, return_dict=True).hidden_states
+        if not states:
+            raise ValueError("it gives no hidden states")
+        return tuple(map(self._single, states))
+
+    def _single(self, state: Tensor) -> Tensor:
+        return state[self.stream] if self.stream is not None and state.dim() == 4 else state
 
 
 @contextmanager

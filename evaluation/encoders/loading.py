@@ -23,6 +23,10 @@ def load(checkpoint: Checkpoint, classifier: bool = False) -> tuple[PreTrainedMo
             # A config may name an attention kernel to fetch from the hub; None leaves the choice to transformers.
             config = transformers.AutoConfig.from_pretrained(checkpoint.folder, attn_implementation=None, **LOCAL)
             tokenizer = transformers.AutoTokenizer.from_pretrained(checkpoint.folder, **LOCAL)
+            options = {}
+            if config.model_type == "gemma3n":
+                # Its towers for images and sound need other libraries, and text never passes through them.
+                config, options = config.text_config, {"key_mapping": {r"^(model\.)?language_model\.": ""}}
             # For T5 and its kin this class leaves out the decoder, which sentence encoders do not ship.
             encoder_only = type(config) in transformers.MODEL_FOR_TEXT_ENCODING_MAPPING
             auto: Any = transformers.AutoModelForTextEncoding if encoder_only else transformers.AutoModel
@@ -33,8 +37,10 @@ def load(checkpoint: Checkpoint, classifier: bool = False) -> tuple[PreTrainedMo
                 dtype=torch.float32,
                 weights_only=True,
                 output_loading_info=True,
+                **options,
                 **LOCAL,
             )
+            used = {id(weight) for weight in text_stack(model).parameters()}
     except UnpicklingError as error:
         raise UserError(
             f"The weights of {checkpoint.name} are damaged or hold more than tensors, so they were not loaded. "
@@ -48,7 +54,6 @@ def load(checkpoint: Checkpoint, classifier: bool = False) -> tuple[PreTrainedMo
         ) from error
 
     # transformers fills missing weights with random numbers. Only the pooler's have no part in hidden states.
-    used = {id(weight) for weight in text_stack(model).parameters()}
     for name, weight in model.named_parameters():
         if name in report["missing_keys"] and (classifier or (id(weight) in used and "pooler" not in name)):
             raise UserError(

@@ -27,7 +27,7 @@ def problems() -> list[str]:
         f"Start one with “lexicurate worker --queue {queue}”."
         for queue, label in Queue.choices
         if queue not in served
-    ]
+    ] + Worker.objects.alive().problems()
     return found if broker_answers() else ["The broker does not answer, so no job can start. None is lost.", *found]
 
 

@@ -14,11 +14,11 @@ class Command(command.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         hint = "; ".join(f"{queue}: {label}" for queue, label in Queue.choices)
         parser.add_argument("--queue", choices=Queue.values, help=f"{hint} (default: a process for each)")
-        parser.add_argument("--child", action="store_true", help=SUPPRESS)
+        parser.add_argument("--parent", type=int, help=SUPPRESS)
 
     def run(self, args: Namespace) -> command.Result:
-        if args.child:
-            threading.Thread(target=workers.leave_with_parent, daemon=True).start()
+        if args.parent:
+            threading.Thread(target=workers.leave_with_parent, args=[args.parent], daemon=True).start()
             workers.work(args.queue)
         else:
             workers.stop_on_signals()

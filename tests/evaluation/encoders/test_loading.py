@@ -1,15 +1,17 @@
 import datetime
 import json
 
+import numpy as np
 import pytest
 import torch
 import transformers
+from safetensors.torch import save_file
 
 from curation.errors import UserError
 from evaluation.encoders.checkpoints import locate
 from evaluation.encoders.transformer import Encoder
 
-from .models import LAYERS, SENTENCES, assert_close, build, plain, save, use
+from .models import LAYERS, SENTENCES, assert_close, build, plain, save, tokenizer_of, use
 
 USES = [use(SENTENCES[0], "dog"), use(SENTENCES[2], "gave up")]
 
@@ -90,3 +92,39 @@ def test_a_model_that_reads_no_text_is_refused():
     config = transformers.ViTConfig(hidden_size=8, num_hidden_layers=1, num_attention_heads=1, intermediate_size=8)
     with pytest.raises(UserError, match="Choose a text encoder"):
         Encoder.from_model(transformers.ViTModel(config), build("bert")[1])
+
+
+@pytest.mark.parametrize("has_towers", [False, True])
+def test_gemma_3n_gives_its_active_stream(tmp_path, has_towers):
+    tokenizer = tokenizer_of("gpt2")
+    sizes = {"hidden_size": 32, "hidden_size_per_layer_input": 8, "intermediate_size": 48, "laurel_rank": 4}
+    config = transformers.Gemma3nTextConfig(
+        **sizes,
+        **dict.fromkeys(["vocab_size", "vocab_size_per_layer_input"], len(tokenizer)),
+        **{"num_attention_heads": 4, "num_key_value_heads": 2, "head_dim": 8, "num_kv_shared_layers": 1},
+        num_hidden_layers=LAYERS,
+        activation_sparsity_pattern=[0.0] * LAYERS,
+    )
+    torch.manual_seed(0)
+    model = transformers.Gemma3nTextModel(config).eval()
+    tokenizer.save_pretrained(tmp_path)
+    if has_towers:  # as it is published
+        transformers.Gemma3nConfig(text_config=config.to_dict()).save_pretrained(tmp_path)
+        weights = {f"model.language_model.{name}": weight for name, weight in model.state_dict().items()}
+        save_file(weights | {"model.audio_tower.weight": torch.ones(1)}, tmp_path / "model.safetensors")
+    else:
+        model.save_pretrained(tmp_path)
+
+    tokens, heard = tokenizer(USES[0].text, return_tensors="pt"), []
+    span = slice(tokens.char_to_token(USES[0].start), tokens.char_to_token(USES[0].end - 1) + 1)
+    with torch.no_grad():
+        embedded = model.embed_tokens(tokens["input_ids"])[0, span].mean(0)
+        for layer in model.layers:
+            layer.register_forward_pre_hook(lambda _, given: heard.append(given[0][0, 0, span].mean(0)))
+        model(**tokens)
+    encoder = Encoder(locate(str(tmp_path)))
+    by_layer = [encoder.encode(USES, layer) for layer in range(LAYERS + 1)]
+    assert_close(by_layer[0][0], embedded.numpy())
+    assert_close(np.array([vectors[0] for vectors in by_layer[:-1]]), torch.stack(heard).numpy())
+    ((indices, side_by_side),) = encoder.batches(USES, None)
+    assert_close(side_by_side, np.hstack(by_layer)[indices])
