@@ -10,6 +10,7 @@ from datetime import timedelta
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ObjectDoesNotExist
 from django.db import InterfaceError, OperationalError, close_old_connections, connection, transaction
 from django.db.models import F, Q
 from django.utils import timezone
@@ -21,6 +22,7 @@ from curation.models.jobs import HEARTBEAT, SILENCE, Chunk, Queue
 
 logger = logging.getLogger(__name__)
 MAX_MISHAPS = 3
+GONE = "What this job was for has since been removed, or given to a later job. Start it again from its own page."
 State = Job.State
 Progress = Callable[[int, int], None]
 current: ContextVar[Job | None] = ContextVar("job", default=None)
@@ -76,6 +78,8 @@ def cancel(job: Job) -> None:
 
 
 def retry(job: Job) -> None:
+    if not job.parent_id and not job.is_wanted:
+        raise Conflict(GONE)
     ended = Job.objects.filter(pk=job.pk, state__in=[State.FAILED, State.CANCELLED], parent=None)
     if not ended.update(state=State.QUEUED, mishaps=0, error="", done=0, total=0, touched_at=timezone.now()):
         raise Conflict("Only a job that failed or was cancelled can be tried again.")
@@ -110,6 +114,9 @@ def execute(job_id: int, worker: str = "") -> None:
         pass
     except UserError as error:
         mine.update(state=State.FAILED, error=str(error))
+    except ObjectDoesNotExist:
+        logger.exception("Job %s found a row gone", job_id)
+        mine.update(state=State.FAILED, error=GONE)
     except Exception as error:
         logger.exception("Job %s failed", job_id)
         if is_disconnection(error):

@@ -2,6 +2,7 @@ from datetime import timedelta
 from typing import Self
 
 from django.db import models
+from django.db.models import ForeignObjectRel
 from django.utils import timezone
 
 HEARTBEAT = timedelta(seconds=3)
@@ -57,6 +58,15 @@ class Job(models.Model):
         return self.state in (self.State.QUEUED, self.State.RUNNING)
 
     @property
+    def is_put_off(self) -> bool:
+        return self.state == self.State.QUEUED and self.due_at is not None and self.due_at > timezone.now()
+
+    @property
+    def is_wanted(self) -> bool:
+        """Whatever a job makes points to it, until that is deleted or is given another job."""
+        return any(owner._default_manager.filter(job=self).exists() for owner in job_owners())
+
+    @property
     def has_no_worker(self) -> bool:
         return self.state == self.State.QUEUED and not Worker.objects.alive().filter(queue=self.queue).exists()
 
@@ -69,6 +79,12 @@ class Chunk(models.Model):
     inputs = models.JSONField()
     taker = models.ForeignKey(Job, models.CASCADE, null=True, related_name="+", db_index=False)
     is_done = models.BooleanField(default=False)
+
+
+def job_owners() -> list[type[models.Model]]:
+    """The models of what jobs make. A job's argument is the key of its row in one of them."""
+    relations = (field for field in Job._meta.get_fields(include_hidden=True) if isinstance(field, ForeignObjectRel))
+    return [rel.related_model for rel in relations if rel.field.name == "job" and rel.related_model is not Chunk]
 
 
 class WorkerQuerySet(models.QuerySet["Worker"]):

@@ -1,16 +1,16 @@
 """What the workers are doing, for the page, the API and the command."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from django.apps import apps
 from django.conf import settings
-from django.db.models import Case, Count, Q, QuerySet, When
-from django.utils.functional import lazy
+from django.db.models import Case, Count, QuerySet, When
 
 from curation.errors import NotFound
 from curation.models import Job, Worker
 from curation.models.jobs import Queue
+from lexicurate.admin.subjects import subjects
 
 
 def workers() -> list[dict[str, Any]]:
@@ -47,18 +47,32 @@ def broker_answers() -> bool:
     return True
 
 
-def listed(query: str = "", state: str = "", queue: str = "") -> QuerySet[Job]:
+def listed(query: str = "", state: str = "", queue: str = "") -> QuerySet[Job] | list[Job]:
     """Those under way first. A helper is of interest only while it works, or if it failed."""
-    found = Job.objects.exclude(parent__isnull=False, state__in=[Job.State.DONE, Job.State.CANCELLED])
-    found = found.filter(**{name: value for name, value in (("state", state), ("queue", queue)) if value})
-    for term in query.split()[:10]:
-        number = Q(pk=int(term)) | Q(argument=int(term)) if term.isdecimal() and len(term) < 18 else Q(pk=None)
-        found = found.filter(
-            Q(function__icontains=term) | Q(worker__icontains=term) | Q(error__icontains=term) | number
-        )
-    return found.order_by(
+    jobs = Job.objects.exclude(parent__isnull=False, state__in=[Job.State.DONE, Job.State.CANCELLED])
+    jobs = jobs.filter(**{name: value for name, value in (("state", state), ("queue", queue)) if value})
+    jobs = jobs.order_by(
         Case(When(state=Job.State.RUNNING, then=0), When(state=Job.State.QUEUED, then=1), default=2), "-pk"
     )
+    return matching(list(jobs), query.casefold().split()[:10]) if query.strip() else jobs
+
+
+def matching(jobs: Sequence[Job], terms: Sequence[str]) -> list[Job]:
+    """Those that show the terms as a phrase, such as “analysis 1”; or if none does, those that show each of them."""
+    about = subjects(jobs)
+    texts = {job: shown_text(job, about[job.pk].title).casefold() for job in jobs}
+
+    def showing(phrases: Sequence[str]) -> list[Job]:
+        # A number is matched whole, so that 1 is not found in 12.
+        patterns = [re.compile(rf"(?!(?<=\d)\d){re.escape(phrase)}(?!(?<=\d)\d)") for phrase in phrases]
+        return [job for job, text in texts.items() if all(pattern.search(text) for pattern in patterns)]
+
+    return showing([" ".join(terms)]) or showing(terms)
+
+
+def shown_text(job: Job, title: str) -> str:
+    attempt = f"attempt {job.attempts}" if job.attempts > 1 else ""
+    return "\n".join([f"job {job.pk}", title, job.state, attempt, job.error, job.queue, job.worker])
 
 
 def numbered(number: int) -> Job:
@@ -67,27 +81,11 @@ def numbered(number: int) -> Job:
     raise NotFound(f"There is no job {number}.")
 
 
-def subjects(jobs: Sequence[Job]) -> dict[int, tuple[str, str]]:
-    """Each job's title, and the address of what it makes. Whatever is made by a job points to it.
-
-    An address waits until it is shown, since the command shows none, and finding one loads every page.
-    """
-    found = {
-        job.pk: (f"helping job {job.parent_id}" if job.parent_id else job.function.split(".")[-2], "") for job in jobs
-    }
-    for model in apps.get_models():
-        if hasattr(model, "job_id") and hasattr(model, "get_absolute_url"):
-            bulky = [field.name for field in model._meta.fields if field.get_internal_type() == "JSONField"]
-            owners: Any = model._default_manager.filter(job__in=list(found)).select_related().defer(*bulky)
-            for owner in owners:
-                found[owner.job_id] = (str(owner), lazy(owner.get_absolute_url, str)())
-    return found
-
-
 def described(jobs: Sequence[Job]) -> list[dict[str, Any]]:
     about, fields = subjects(jobs), ("queue", "state", "worker", "done", "total", "attempts", "error", "created_at")
     return [
-        {"id": job.pk, "title": about[job.pk][0], "address": about[job.pk][1], "helps": job.parent_id}
+        {"id": job.pk, "helps": job.parent_id, "starts_at": job.due_at if job.is_put_off else None}
+        | about[job.pk]._asdict()
         | {name: getattr(job, name) for name in fields}
         for job in jobs
     ]
