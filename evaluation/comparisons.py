@@ -7,7 +7,7 @@ from django.db.models import Q
 
 from curation import jobs
 from curation.formats.streams import silent
-from curation.models import Job
+from curation.models import Job, Revision
 from evaluation.models import Comparison, Run
 from evaluation.models.runs import RunQuerySet
 from evaluation.outcomes import Outcome
@@ -15,6 +15,7 @@ from evaluation.scoring import keyed_rows
 from evaluation.statistics import bootstrap, figures, impact
 
 MOVERS = 20
+LOOKED_AT = 10  # stored comparisons for each one that the home page shows
 QUICK = 400  # pairs in a run, up to which a page can wait for the resampling
 
 
@@ -117,9 +118,41 @@ def since_previous_revision(run: Run) -> Outcome | None:
     return compare(previous, run) if previous else None
 
 
+def changed_revisions(one: Run, two: Run) -> list[tuple[Revision, Revision]]:
+    """The benchmark's and then the inventory's, where the runs differ in them."""
+    both = ((one.benchmark, two.benchmark), (one.senses, two.senses))
+    return [(old, new) for old, new in both if old and new and old != new]
+
+
+def directions(one: Run, two: Run) -> list[bool]:
+    """For each dataset that they have at different revisions, whether the second run has the later."""
+    return [old.number < new.number for old, new in changed_revisions(one, two) if old.dataset_id == new.dataset_id]
+
+
+def in_order(one: Run, two: Run) -> tuple[Run, Run]:
+    """The run on the earlier revision first. The benchmark decides where the inventory says otherwise.
+
+    Between two datasets the older revision is the earlier, and on the same revisions the older run.
+    """
+    ages = [old.created_at < new.created_at for old, new in changed_revisions(one, two)]
+    is_in_order = [*directions(one, two), *ages, one.pk < two.pk][0]
+    return (one, two) if is_in_order else (two, one)
+
+
 def latest(count: int) -> list[Outcome]:
+    """The changes that were looked at last, each once and forwards, whichever way round it was asked for."""
     sides = ("first", "second")
     related = [f"{side}__{dataset}__dataset" for side in sides for dataset in ("benchmark", "senses")]
     bulky = [f"{side}__{name}" for side in sides for name in Run.BULKY]
-    found = Comparison.objects.filter(result__isnull=False).select_related(*related).defer(*bulky)
-    return [Outcome(own.first, own.second, own.result) for own in found.order_by("-pk")[:count] if own.result]
+    recent = Comparison.objects.filter(result__isnull=False).select_related(*related).defer(*bulky).order_by("-pk")
+    changes: dict[tuple[Run, Run], Outcome] = {}
+    for stored in recent[: LOOKED_AT * count]:
+        both = in_order(stored.first, stored.second)
+        # With one dataset at a later revision and the other at an earlier, neither order is forwards.
+        if len(changes) == count or both in changes or not all(directions(*both)):
+            continue
+        is_forwards = both == (stored.first, stored.second)
+        change = Outcome(*both, stored.result) if is_forwards and stored.result else outcome_or_job(*both)
+        if isinstance(change, Outcome):
+            changes[both] = change
+    return list(changes.values())

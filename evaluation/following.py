@@ -37,6 +37,12 @@ def start(*, run: Run, author: User | None, wait: float | None = None) -> Follow
     return Follow.objects.numbered(follow.pk)
 
 
+def hurry(follow: Follow) -> None:
+    """Run it on the latest revisions with no wait, as after a job that failed or was cancelled."""
+    if not is_current(follow.run):
+        schedule(follow.pk, at_once=True)
+
+
 @transaction.atomic
 def stop(follow: Follow) -> None:
     if follow.job:
@@ -63,11 +69,11 @@ def is_overdue(follow: Follow) -> bool:
 
 
 @transaction.atomic
-def schedule(number: int) -> None:
+def schedule(number: int, at_once: bool = False) -> None:
     """A job reads the heads only once it has begun, so one that is still queued will see this revision too."""
     if not (follow := Follow.objects.select_for_update().filter(pk=number).first()):
         return
-    delay = timedelta(seconds=0 if is_overdue(follow) else follow.wait)
+    delay = timedelta(seconds=0 if at_once or is_overdue(follow) else follow.wait)
     if not (follow.job and jobs.postpone(follow.job, delay)):
         follow.job = jobs.queue(catch_up, number, delay)
     follow.behind_since = follow.behind_since or timezone.now()

@@ -1,7 +1,8 @@
 """Scores computed elsewhere, as a table of pairs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,7 @@ from curation.formats.columns import read_rows
 from curation.formats.records import Pair
 from curation.formats.tables import Source, read_table
 from curation.jobs import Progress
+from evaluation import scorers
 from evaluation.encoders.lookup import spelling
 from evaluation.methods import Scores
 from evaluation.models import Run, ScoreTable
@@ -42,25 +44,74 @@ def import_table(source: Source, columns: Mapping[str, str] | None = None) -> st
 def with_files_imported(
     options: Mapping[str, Any], columns: Mapping[str, str] | None = None, encoding: str = ""
 ) -> dict[str, Any]:
-    """For those who may name a path: each file of scores in the options is imported, and replaced by its name."""
+    """For those who may name a path: each file of scores in the options is imported, and replaced by its name.
+
+    A model or a vector file that is not in the working folder is looked for in the home.
+    """
 
     def stored(given: str | Path) -> str:
         path = Path(given).expanduser()
-        return (
-            str(given) if not path.exists() and given in names() else import_table(Source.of(path, encoding), columns)
-        )
+        if not path.exists() and (given in names() or given in uploads()):
+            return str(given)
+        return import_table(Source.of(path, encoding), columns)
 
+    model, vectors = partial(scorers.typed_name, "model"), partial(scorers.typed_name, "vectors")
+    resolvers: dict[str, Callable[[str | Path], str]] = {
+        **{"table": stored, "tables": stored, "vectors": vectors, "vector_files": vectors},
+        **{"model": model, "models": model, "encoder": model},
+    }
     found = dict(options)
-    for name in ("table", "tables"):
-        if given := found.get(name):
-            found[name] = stored(given) if isinstance(given, str | Path) else list(map(stored, given))
+    for name, resolve in resolvers.items():
+        if isinstance(given := found.get(name), str | Path):
+            found[name] = given and resolve(given)
+        elif isinstance(given, Iterable):
+            found[name] = list(map(resolve, given))
     if isinstance(listed := found.get("tables"), list) and len(set(listed)) < len(listed):
         raise UserError("Two files of scores have one name, by which they would be known. Rename one.")
     return found
 
 
+def uploads() -> dict[str, ScoreTable]:
+    """Every table, without its rows, as NAME@1, NAME@2 and so on in the order of import."""
+    counts: Counter[str] = Counter()
+    tables = {}
+    for table in ScoreTable.objects.defer("rows").order_by("name", "pk"):
+        counts[table.name] += 1
+        tables[f"{table.name}@{counts[table.name]}"] = table
+    return tables
+
+
 def names() -> list[str]:
     return list(ScoreTable.objects.order_by("name").values_list("name", flat=True).distinct())
+
+
+def named(reference: str) -> ScoreTable:
+    """Resolve NAME, which is the latest table of that name, or NAME@2."""
+    latest = ScoreTable.objects.defer("rows").filter(name=reference).order_by("pk").last()
+    if table := latest or uploads().get(reference):
+        return table
+    raise NotFound(f"No scores have been imported as “{reference}”.")
+
+
+def lasting_reference(reference: str) -> str:
+    """NAME@N for the table that this stands for now. A later import under its name does not change that."""
+    table = named(reference)
+    return next(lasting for lasting, upload in uploads().items() if upload == table)
+
+
+def choices() -> dict[str, str]:
+    """For a form: each name, and then the tables whose name a later one has taken."""
+    tables = uploads()
+    latest = {table.name: table for table in tables.values()}
+    earlier = {lasting: f"{lasting} (an earlier upload)" for lasting, own in tables.items() if own != latest[own.name]}
+    return {name: name for name in latest} | earlier
+
+
+def choice_of(name: str, digest: str) -> str:
+    """Which of `choices` has that name and content."""
+    if not digest or named(name).digest == digest:
+        return name
+    return next((lasting for lasting, own in uploads().items() if (own.name, own.digest) == (name, digest)), name)
 
 
 def by_words(rows: Iterable[tuple[str, str, float]], lower: bool) -> dict[tuple[str, ...], list[float]]:
@@ -72,9 +123,7 @@ def by_words(rows: Iterable[tuple[str, str, float]], lower: bool) -> dict[tuple[
 
 def score(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
     """A pair is looked for as written, then reversed. One that is listed twice gets the table's scores in turn."""
-    tables = ScoreTable.objects.filter(name=run.table).order_by("pk")
-    if not (table := tables.filter(digest=run.digest).last() or tables.last()):
-        raise NotFound(f"No scores have been imported as “{run.table}”.")
+    table = ScoreTable.objects.filter(digest=run.digest).first() or named(run.table)
     run.digest = table.digest
     exact, any_case = by_words(table.rows, lower=False), by_words(table.rows, lower=True)
     seen: Counter[tuple[str, ...]] = Counter()

@@ -65,8 +65,7 @@ def save(refit: Refit) -> None:
 
 @transaction.atomic
 def start(*, refit: Refit, author: User) -> Refit:
-    for name in (refit.model, refit.encoder):
-        scorers.check_name("model", name)
+    scorers.check_offered(refit)
     refit.author = author
     save(refit)
     refit.job = jobs.queue(perform_job, refit.pk)
@@ -85,7 +84,8 @@ def perform(refit: Refit, progress: jobs.Progress) -> Refit:
     run = Run(benchmark=refit.benchmark, senses=refit.senses, **{name: getattr(refit, name) for name in SETTINGS})
     signals = pair_scoring.gather(run, scoring.blind(pairs), progress)
     used = {name: getattr(run, name) for name in SETTINGS}
-    weights = blend.fit(pairs, *signals, source=refit.source, model_digest=run.digest, **used)
+    digests = {"model_digest": run.digest, "encoder_digest": run.provenance["encoder"]}
+    weights = blend.fit(pairs, *signals, source=refit.source, **digests, **used)
     refit.weights, refit.held_out = weights.dump(), weights.held_out
     refit.model, refit.encoder = run.model, run.encoder  # a relative path has been resolved
     save(refit)

@@ -74,7 +74,9 @@ def repeat(recipe: dict[str, Any], progress: Progress, **moved: str | None) -> R
     given = {name: value for name, value in moved.items() if value}
     paths = {name: path_here(recipe, name) for name in provenance.PATHS if name not in given}
     run = runs.plan(**recipe["settings"] | paths | given)
-    run.afresh, run.digest = True, recipe["hashes"].get("scorer", "")
+    run.afresh = True
+    if run.table:  # the original's is still stored, even if another has taken its name
+        run.digest = recipe["hashes"].get("scorer", "")
     scoring.score(run, progress)
     found = provenance.hashes(run)
     if changed := [CHANGED[name] for name, digest in recipe["hashes"].items() if found.get(name) != digest]:

@@ -13,7 +13,7 @@ from curation.models import Revision, User
 from curation.models.corpora import Corpus
 from curation.summaries import counts
 from curation.validation import check
-from evaluation import comparisons, pair_settings, scorers, scoring
+from evaluation import comparisons, holding, imported, pair_settings, scorers, scoring
 from evaluation.choices import PRESETS
 from evaluation.models import Run
 
@@ -53,7 +53,9 @@ def plan_on(revision: Revision, *, senses: str | None = "", preset: str | None =
         run.case = run.case or "prefer"
     else:
         run.model = run.model or run.how.default_model
-    run.normalise = "none" if run.table else run.normalise
+    if run.table:
+        table = imported.named(run.table)
+        run.table, run.digest, run.normalise = table.name, run.digest or table.digest, "none"
     return run
 
 
@@ -86,14 +88,13 @@ def start(*, run: Run, author: User) -> Run:
 
 
 def at(run: Run, benchmark: Revision, senses: Revision | None) -> Run:
-    """The same evaluation, planned for other revisions."""
-    return plan(benchmark=str(benchmark), senses=str(senses or ""), **run.settings)
+    """The same evaluation, with the same content under each name, planned for other revisions."""
+    return plan(benchmark=str(benchmark), senses=str(senses or ""), **run.settings, **holding.hashes(run))
 
 
 def at_heads(run: Run) -> Run:
-    return plan(
-        benchmark=run.benchmark.dataset.name, senses=run.senses.dataset.name if run.senses else "", **run.settings
-    )
+    benchmark, senses = run.benchmark.dataset.name, run.senses.dataset.name if run.senses else ""
+    return at(run, Revision.objects.named(benchmark), Revision.objects.named(senses) if senses else None)
 
 
 def perform_job(run_id: int, progress: jobs.Progress) -> None:

@@ -1,5 +1,6 @@
 """Which models and vector files may be named from the web, where a path on the server is nobody's to give."""
 
+import os
 import re
 from pathlib import Path
 
@@ -19,12 +20,31 @@ WELL_KNOWN = (
 )
 
 
-def known(field: str) -> list[str]:
-    """Those that have been run before, and those put in a home's `models` or `vectors` folder."""
-    used = Run.objects.finished().exclude(**{field: ""}).values_list(field, flat=True).distinct().order_by(field)
+def used(field: str) -> list[str]:
+    names = Run.objects.finished().exclude(**{field: ""}).values_list(field, flat=True)
+    return list(names.distinct().order_by(field))
+
+
+def placed(field: str) -> list[str]:
+    """The paths of those put in the `models` or `vectors` folder of this host's home, or shared from another's."""
     folder = settings.HOME / ("models" if field == "model" else "vectors")
-    placed = [str(path) for path in sorted(folder.glob("[!.]*")) if path.suffix not in (".npy", ".npz")]
-    return [*used, *placed, *shared_files.paths_in(folder.name)]
+    here = [str(path) for path in sorted(folder.glob("[!.]*")) if path.suffix not in (".npy", ".npz")]
+    return [*here, *shared_files.paths_in(folder.name)]
+
+
+def known(field: str) -> list[str]:
+    return [*used(field), *placed(field)]
+
+
+def full_name(field: str, name: str) -> str:
+    """The path of what has this name in the home. A Hugging Face name that is listed here keeps its meaning."""
+    path = next((path for path in placed(field) if Path(path).name == name), name)
+    return name if path != name and field == "model" and name in model_verdicts() else path
+
+
+def typed_name(field: str, name: str | Path) -> str:
+    """For a command or a program, where a name may also be a path from the working folder."""
+    return str(name) if os.path.exists(name) else full_name(field, str(name))
 
 
 def model_verdicts() -> dict[str, bool]:
@@ -45,28 +65,32 @@ def offered(field: str) -> list[str]:
 
 
 def decide(*, name: str, is_allowed: bool) -> None:
+    name = full_name("model", name)
     if not is_hub_name(name) and name not in model_verdicts():
         raise UserError(f"Give a Hugging Face name. {folder_advice()}")
     ModelRule.objects.update_or_create(name=name, defaults={"is_allowed": is_allowed})
 
 
-def check_offered(run: Run) -> None:
-    for field, name in run.settings.items():
-        check_name("model" if field == "encoder" else field, name)
+def check_offered(work: Run | Refit) -> None:
+    """Check its models and its vector file, and give each its full name."""
+    for setting, field in (("model", "model"), ("encoder", "model"), ("vectors", "vectors")):
+        if name := getattr(work, setting, ""):
+            setattr(work, setting, check_name(field, name))
 
 
-def check_name(field: str, name: str) -> None:
-    """Refuse what is not on offer. If it is a file on this host, pass it on to the workers."""
+def check_name(field: str, name: str) -> str:
+    """Refuse what is not on offer, and return its full name. A file on this host is passed on to the workers."""
     if field not in ("model", "vectors") or not name:
-        return
+        return name
+    name = full_name(field, name)
     if name in offered(field):
         shared_files.share(Path(name))
-    elif field == "vectors":
+        return name
+    if field == "vectors":
         raise UserError(f"Put the vector file in {settings.HOME / 'vectors'}, or use it once from the command line.")
-    elif is_hub_name(name) or name in model_verdicts():
+    if is_hub_name(name) or name in model_verdicts():
         raise not_allowed(name)
-    else:
-        raise UserError(f"Give a Hugging Face name. {folder_advice()}")
+    raise UserError(f"Give a Hugging Face name. {folder_advice()}")
 
 
 def check_not_blocked(name: str) -> None:

@@ -10,7 +10,7 @@ from curation.errors import UserError
 from curation.formats.cells import normal
 from curation.formats.records import Pair
 from curation.jobs import Progress
-from evaluation import methods, provenance
+from evaluation import holding, methods, provenance
 from evaluation.models import PairScores, Run, Scored
 from evaluation.models.scores import COUNTED, DROPPED, FITTED
 from evaluation.statistics import bootstrap, figures, ranks
@@ -24,7 +24,8 @@ def blind(pairs: Iterable[Pair]) -> list[Pair]:
 def score_pairs(run: Run, pairs: Iterable[Pair], progress: Progress) -> methods.Scores:
     """Score every pair by the run's method, which sees no gold score, flag or relation."""
     run.encoded, run.remarks = 0, []
-    scores: methods.Scores = import_string(run.how.scorer)(run, blind(pairs), progress)
+    with holding.unchanged(run):
+        scores: methods.Scores = import_string(run.how.scorer)(run, blind(pairs), progress)
     return scores
 
 

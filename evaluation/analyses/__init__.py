@@ -1,4 +1,8 @@
-"""The analyses. Each is a module here, whose `build(options, progress)` returns a report."""
+"""The analyses. Each is a module here.
+
+Its `check(options)` refuses what can be known to fail without scoring. Its `build(options, progress)` returns
+a report; or, if that would name people, a `RunList`, from which its `report(runs)` makes one.
+"""
 
 from typing import NamedTuple
 
@@ -9,6 +13,7 @@ class Kind(NamedTuple):
     title: str
     summary: str
     options: tuple[str, ...]
+    needs: tuple[str, ...] = ()  # the options that it cannot do without, though other analyses can
 
 
 SCORERS = ("models", "vector_files", "tables", "like", "methods", "senses", "corpus", "layer", "normalise", "case")
@@ -38,6 +43,7 @@ KINDS = {
         "Polysemy",
         "ρ among the least, the middling and the most polysemous pairs",
         ("benchmark", *SCORERS, "antonyms", "pos", "preset"),
+        needs=("senses",),
     ),
     "matrix": Kind(
         "Model matrix",

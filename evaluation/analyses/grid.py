@@ -5,13 +5,17 @@ from collections.abc import Sequence
 from curation.errors import UserError
 from curation.filters import rho
 from curation.jobs import Progress
-from evaluation.analyses.panel import Options, Panel, benchmark_panels, every_run, labels, scorer_notes
+from evaluation.analyses.panel import Options, Panel, benchmark_panels, check_panels, every_run, labels, scorer_notes
 from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import settings_table
 from evaluation.statistics.raters import human_agreement
 
 STARRED = "* Without the pairs flagged as antonyms."
 PEOPLE = "One rater against the others"
+
+
+def check(options: Options) -> None:
+    check_panels(options)
 
 
 def build(options: Options, progress: Progress) -> Report:

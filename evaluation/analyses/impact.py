@@ -6,10 +6,13 @@ from datetime import UTC, datetime, timedelta
 from django.utils import timezone
 
 from curation.errors import UserError
+from curation.filters import rho
 from curation.jobs import Progress
 from curation.models import Revision
-from evaluation import comparisons, options, runs
+from evaluation import comparisons, holding, options, runs
 from evaluation.analyses.panel import Options
+from evaluation.models import Run
+from evaluation.models.analyses import RunList
 from evaluation.outcomes import Outcome
 from evaluation.reports import impact
 from evaluation.reports.parts import Report
@@ -19,18 +22,40 @@ AGE = re.compile(r"(\d{1,4})([hdw])")
 UNITS = {"h": timedelta(hours=1), "d": timedelta(days=1), "w": timedelta(weeks=1)}
 
 
-def build(given: Options, progress: Progress) -> Report:
-    return impact.report(compare(given, progress))
+def build(given: Options, progress: Progress) -> RunList:
+    outcome = compare(given, progress)
+    first, second = outcome.first, outcome.second
+    summary = f"From {first} to {second}, ρ went from {rho(first.spearman)} to {rho(second.spearman)}."
+    return RunList(summary=summary, runs=[first.pk, second.pk], notes=[])
 
 
-def compare(given: Options, progress: Progress) -> Outcome:
+def report(both: list[Run]) -> Report:
+    return impact.report(comparisons.compare(both[0], both[1]))
+
+
+def sentence(both: list[Run]) -> str:
+    return comparisons.compare(both[0], both[1]).sentence
+
+
+def check(given: Options) -> None:
+    plan(given)
+
+
+def plan(given: Options) -> tuple[Run, State]:
+    """The later run, and the state of its datasets to compare it with."""
     later = runs.plan(**{name: value for name, value in given.items() if name in options.RUN})
     state = earlier_state(later.benchmark, later.senses, given.get("since", ""), given.get("senses_since", ""))
     if state == (later.benchmark, later.senses):
         named = " or ".join(str(revision) for revision in state if revision)
         raise UserError(f"There is no change to report: no revision lies between then and {named}.")
-    earlier = runs.at(later, *state)
-    return comparisons.compare(runs.obtain(earlier, progress), runs.obtain(later, progress))
+    return later, state
+
+
+def compare(given: Options, progress: Progress) -> Outcome:
+    later, state = plan(given)
+    earlier = runs.obtain(runs.at(later, *state), progress)
+    vars(later).update(holding.hashes(earlier))
+    return comparisons.compare(earlier, runs.obtain(later, progress))
 
 
 def earlier_state(benchmark: Revision, senses: Revision | None, since: str, senses_since: str) -> State:

@@ -7,7 +7,8 @@ from curation.formats.records import Pair
 from curation.jobs import Progress
 from curation.models import Revision
 from evaluation import cache, cosines, methods, runs
-from evaluation.analyses.panel import Options, Panel, filtered, methods_of, score_all
+from evaluation.analyses.panel import Options, Panel, check_pos, filtered, methods_of, score_all
+from evaluation.choices import METHODS
 from evaluation.models import Run
 from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import settings_table
@@ -16,24 +17,32 @@ from evaluation.statistics import bootstrap
 BASE = "isolated"
 
 
+def plan_layer(revision: Revision, layer: int, options: Options, digest: str = "") -> list[Run]:
+    settings = {name: options.get(name) for name in ("model", "senses", "corpus", "normalise", "preset")}
+    names = dict.fromkeys([BASE, *methods_of(options)])
+    return [runs.plan_on(revision, method=name, layer=layer, digest=digest, **settings) for name in names]
+
+
+def check(options: Options) -> None:
+    if direct := [name for name in methods_of(options) if not METHODS[name].has_vectors]:
+        raise UserError(f"The {direct[0]} method scores pairs directly, so it has no layers. Leave it out (--method).")
+    revision = Revision.objects.named(options["benchmark"])
+    plan_layer(revision, 0, options)
+    check_pos(revision, options)
+
+
 def build(options: Options, progress: Progress) -> Report:
     revision = Revision.objects.named(options["benchmark"])
-    pairs, names = list(revisions.read(revision, Pair).values()), list(dict.fromkeys([BASE, *methods_of(options)]))
-    settings = {name: options.get(name) for name in ("model", "senses", "corpus", "normalise", "preset")}
-
-    def planned(layer: int) -> list[Run]:
-        return [runs.plan_on(revision, method=name, layer=layer, **settings) for name in names]
-
-    first = planned(0)
-    if direct := [run.method for run in first if not run.how.has_vectors]:
-        raise UserError(f"The {direct[0]} method scores pairs directly, so it has no layers.")
+    pairs, first = list(revisions.read(revision, Pair).values()), plan_layer(revision, 0, options)
+    names = [run.method for run in first]
     checkpoint = cosines.checkpoint_of(first[0])
     uses = {use: None for run in first for use in methods.uses_of(cosines.word_groups(run, pairs, progress))}
     encoded = cache.fill_layers(checkpoint, list(uses), progress)
 
     layers, rows = list(range(checkpoint.layers + 1)), []
     for layer in layers:
-        panel = filtered(score_all(revision, pairs, planned(layer), progress), options).covered_by_all()
+        planned = plan_layer(revision, layer, options, digest=checkpoint.digest)
+        panel = filtered(score_all(revision, pairs, planned, progress), options).covered_by_all()
         rows += layer_rows(layer, panel)
 
     def chart(name: str, title: str, column: int, shown: list[str]) -> Chart:

@@ -7,15 +7,27 @@ import numpy as np
 from curation.errors import UserError
 from curation.filters import rho
 from curation.jobs import Progress
-from evaluation.analyses.panel import Options, benchmark_panels, every_run, labels, scorer_notes, scorer_settings
+from evaluation.analyses.panel import (
+    Options,
+    benchmark_panels,
+    check_panels,
+    every_run,
+    labels,
+    scorer_notes,
+    scorer_settings,
+)
 from evaluation.reports.parts import Chart, Report, Table
 from evaluation.reports.run import settings_table
 from evaluation.statistics.ranks import spearman
 
 
-def build(options: Options, progress: Progress) -> Report:
+def check(options: Options) -> None:
     if len(scorer_settings(options)) < 2:
         raise UserError("A matrix needs at least two scorers. Name more models, vector files or methods.")
+    check_panels(options)
+
+
+def build(options: Options, progress: Progress) -> Report:
     panels = benchmark_panels(options, progress)
     scorers = labels(panels[0].runs)
     names, charts, tables, found = [*scorers, "People"], [], [], []

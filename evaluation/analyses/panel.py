@@ -13,7 +13,8 @@ from curation.formats import cells
 from curation.formats.records import Pair
 from curation.jobs import Progress
 from curation.models import Revision
-from evaluation import runs, scoring
+from curation.summaries import counts
+from evaluation import holding, runs, scoring
 from evaluation.choices import METHODS
 from evaluation.models import Run
 from evaluation.reports.run import caveats
@@ -77,9 +78,8 @@ def scorer_settings(options: Options) -> list[dict[str, Any]]:
     others = [{"vectors": name, **picked("case")} for name in options.get("vector_files", [])]
     others += [{"table": name, **picked("case")} for name in options.get("tables", [])]
     like = [Run.objects.numbered(number) for number in options.get("like", [])]
-    # The hash picks the run's own table of scores, where a later one has taken its name.
     others += [
-        run.settings | {"senses": str(run.senses or ""), "digest": run.table and run.digest, "antonyms": "", "pos": ""}
+        run.settings | holding.hashes(run) | {"senses": str(run.senses or ""), "antonyms": "", "pos": ""}
         for run in like
     ]
     found = others + [
@@ -104,8 +104,30 @@ def score_all(
     return Panel(name or str(revision), list(pairs), planned, np.array(scores, float))
 
 
-def plan_all(revision: Revision, options: Options) -> list[Run]:
-    return [runs.plan_on(revision, **settings) for settings in scorer_settings(options)]
+def plan_all(revision: Revision, options: Options, earlier: Sequence[Panel] = ()) -> list[Run]:
+    """Each scorer is held to the content that it had in the earlier panels."""
+    scorers = scorer_settings(options)
+    if earlier:
+        scorers = [settings | holding.hashes(run) for settings, run in zip(scorers, earlier[0].runs, strict=True)]
+    return [runs.plan_on(revision, **settings) for settings in scorers]
+
+
+def benchmarks_of(options: Options) -> list[Revision]:
+    return [Revision.objects.named(name) for name in options.get("benchmarks") or [options["benchmark"]]]
+
+
+def check_panels(options: Options) -> None:
+    for revision in benchmarks_of(options):
+        plan_all(revision, options)
+        check_pos(revision, options)
+
+
+def check_pos(revision: Revision, options: Options) -> None:
+    pos = cells.pos(options.get("pos", ""))
+    if pos and (present := counts(revision, Pair, "pos")) and pos not in present:
+        raise UserError(
+            f"No pair of {revision} has the part of speech {pos}. Choose from {', '.join(present)} (--pos)."
+        )
 
 
 def filtered(panel: Panel, options: Options) -> Panel:
@@ -121,12 +143,14 @@ def filtered(panel: Panel, options: Options) -> Panel:
 
 
 def benchmark_panels(options: Options, progress: Progress) -> list[Panel]:
-    found = [Revision.objects.named(name) for name in options.get("benchmarks") or [options["benchmark"]]]
-    repeats, panels = Counter(revision.dataset_id for revision in found), []
-    for revision in found:
+    benchmarks = benchmarks_of(options)
+    repeats = Counter(revision.dataset_id for revision in benchmarks)
+    panels: list[Panel] = []
+    for revision in benchmarks:
         name = revision.dataset.name if repeats[revision.dataset_id] == 1 else str(revision)
         pairs = list(revisions.read(revision, Pair).values())
-        panels.append(filtered(score_all(revision, pairs, plan_all(revision, options), progress, name), options))
+        planned = plan_all(revision, options, panels)
+        panels.append(filtered(score_all(revision, pairs, planned, progress, name), options))
     return panels
 
 

@@ -9,7 +9,7 @@ from curation.formats.records import Sentence
 from curation.jobs import Progress
 from curation.models import Revision
 from evaluation import methods
-from evaluation.analyses.panel import Options, benchmark_panels, labels, scorer_notes
+from evaluation.analyses.panel import Options, benchmark_panels, check_panels, labels, scorer_notes
 from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import settings_table
 from evaluation.statistics.raters import human_agreement
@@ -17,9 +17,13 @@ from evaluation.statistics.raters import human_agreement
 BANDS = ("Least", "Middle", "Most")
 
 
-def build(options: Options, progress: Progress) -> Report:
+def check(options: Options) -> None:
     if "senses" not in options:
         raise UserError("Senses are counted in a sense inventory. Name one (--senses).")
+    check_panels(options)
+
+
+def build(options: Options, progress: Progress) -> Report:
     sentences = revisions.read(Revision.objects.named(options["senses"]), Sentence).values()
     panel = benchmark_panels(options, progress)[0].covered_by_all()
     words = [methods.words_of(pair) for pair in panel.pairs]

@@ -1,5 +1,6 @@
 """The distribution of cosines for each relation (Santus et al., Figure 1)."""
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -13,6 +14,7 @@ from curation.formats.records import REJECTED, Pair, Relatum, Tuple, held_tags
 from curation.jobs import Progress
 from curation.models import Revision
 from evaluation.analyses.panel import Options, Panel, every_run, labels, plan_all, score_all, scorer_notes
+from evaluation.models import Run
 from evaluation.reports.parts import Chart, Report, Table
 from evaluation.reports.run import settings_table
 
@@ -27,8 +29,18 @@ COLUMNS = ["Scorer", "Dataset", "Relation", "Tuples", "Scored", *BOX.values()]
 MOST_BOXES = 40
 
 
+def check(options: Options) -> None:
+    for name in options["relation_sets"]:
+        plan_all(Revision.objects.named(name), options)
+    if options.get("min_frequency", 0) > options.get("max_frequency", math.inf):
+        raise UserError("The least frequency is above the greatest. Lower it (--min-frequency).")
+
+
 def build(options: Options, progress: Progress) -> Report:
-    panels = [tuple_panel(Revision.objects.named(name), options, progress) for name in options["relation_sets"]]
+    panels: list[Panel] = []
+    for name in options["relation_sets"]:
+        revision = Revision.objects.named(name)
+        panels.append(tuple_panel(revision, plan_all(revision, options, panels), options, progress))
     charts: list[Chart] = []
     rows = []
     for panel in panels:
@@ -56,7 +68,7 @@ def build(options: Options, progress: Progress) -> Report:
     return Report("Cosines by relation", sentence(rows), charts, tables, scorer_notes(panels[0].runs))
 
 
-def tuple_panel(revision: Revision, options: Options, progress: Progress) -> Panel:
+def tuple_panel(revision: Revision, planned: list[Run], options: Options, progress: Progress) -> Panel:
     relata = {row.word: row for row in revisions.read(revision, Relatum).values()}
     tuples = [row for row in revisions.read(revision, Tuple).values() if row.status != REJECTED]
     wanted = [passes(row, relata, options) for row in tuples]
@@ -69,7 +81,7 @@ def tuple_panel(revision: Revision, options: Options, progress: Progress) -> Pan
         Pair(row.relatum1.replace("_", " "), row.relatum2.replace("_", " "), pos=row.pos, relation=row.relation)
         for row in tuples
     ]
-    return score_all(revision, pairs, plan_all(revision, options), progress).only(wanted)
+    return score_all(revision, pairs, planned, progress).only(wanted)
 
 
 def passes(row: Tuple, relata: Mapping[str, Relatum], options: Options) -> bool:

@@ -4,12 +4,16 @@ import numpy as np
 
 from curation.filters import rho
 from curation.jobs import Progress
-from evaluation.analyses.panel import Options, Panel, benchmark_panels, every_run, labels, scorer_notes
+from evaluation.analyses.panel import Options, Panel, benchmark_panels, check_panels, every_run, labels, scorer_notes
 from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import scatter_panel, settings_table
 from evaluation.statistics import bootstrap, ranks
 
 COLUMNS = ["Scorer", "Benchmark", "ρ", "ρ without antonyms", "r", "r without antonyms", "Scored", "Antonyms"]
+
+
+def check(options: Options) -> None:
+    check_panels(options)
 
 
 def build(options: Options, progress: Progress) -> Report:

@@ -4,14 +4,20 @@ from curation.errors import UserError
 from curation.jobs import Progress
 from evaluation import runs
 from evaluation.analyses.panel import Options
+from evaluation.holding import Replaced
 from evaluation.models import Run
+from evaluation.models.analyses import RunList
 from evaluation.reports import timeline
 from evaluation.reports.parts import Report
 
 LAST = 20
 
 
-def build(options: Options, progress: Progress) -> Report:
+def check(options: Options) -> None:
+    Run.objects.numbered(options["run"]).check_finished()
+
+
+def build(options: Options, progress: Progress) -> RunList:
     run = Run.objects.numbered(options["run"])
     done = {(own.benchmark, own.senses) for own in timeline.history(run)}
     latest = timeline.states(run)[::-1][: options.get("last", LAST)]
@@ -19,11 +25,15 @@ def build(options: Options, progress: Progress) -> Report:
     for number, (benchmark, senses) in enumerate(wanted):
         progress(number, len(wanted))
         try:
-            if runs.obtain(runs.at(run, benchmark, senses), progress).digest != run.digest:
-                failures.append(f"{run.scorer} has changed since run {run.pk}, so its new runs are not shown.")
-                break
+            runs.obtain(runs.at(run, benchmark, senses), progress)
+        except Replaced as error:
+            failures.append(f"{len(wanted) - number:,} of the revisions could not be run. {error}")
+            break
         except UserError as error:
             failures.append(f"{benchmark}{f' with {senses}' * bool(senses)} has no ρ. {error}")
-    report = timeline.report(run)
-    report.notes += failures
-    return report
+    history = timeline.history(run)
+    return RunList(summary=timeline.sentence(history), runs=[own.pk for own in history], notes=failures)
+
+
+def report(history: list[Run]) -> Report:
+    return timeline.report_of(history)

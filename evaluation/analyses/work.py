@@ -1,7 +1,8 @@
 """Planning an analysis, and doing it here or on a worker."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from importlib import import_module
+from types import ModuleType
 from typing import Any
 
 from django.db import transaction
@@ -10,7 +11,7 @@ from curation import jobs
 from curation.errors import NotFound
 from curation.formats.records import KINDS as DATASET_KINDS
 from curation.models import Revision, User
-from evaluation import options, scorers
+from evaluation import imported, options, scorers
 from evaluation.analyses import KINDS, Kind
 from evaluation.models import Analysis
 
@@ -21,23 +22,36 @@ def kind_named(name: str) -> Kind:
     return KINDS[name]
 
 
+def module_of(kind: str) -> ModuleType:
+    return import_module(f"evaluation.analyses.{kind}")
+
+
 def plan(kind: str, given: Mapping[str, Any]) -> Analysis:
-    """An unsaved analysis, whose datasets are held at the revisions that they have now."""
-    found = options.checked(given, kind_named(kind).options)
-    for name, value in found.items():
+    """An unsaved analysis, whose datasets and tables of scores are held as they are now."""
+    held = with_each_value(options.checked(given, kind_named(kind).options), lasting_reference)
+    module_of(kind).check(held)
+    return Analysis(kind=kind, options=held)
+
+
+def lasting_reference(source: str, name: Any) -> Any:
+    if source in DATASET_KINDS:
+        return str(Revision.objects.named(name, source))
+    return imported.lasting_reference(name) if source == "table" else name
+
+
+def with_each_value(given: Mapping[str, Any], change: Callable[[str, Any], Any]) -> dict[str, Any]:
+    """`change` takes what an option names, and one of its values."""
+    changed = {}
+    for name, value in given.items():
         option = options.OPTIONS[name]
-        if option.source in DATASET_KINDS:
-            held = [str(Revision.objects.named(own, option.source)) for own in (value if option.many else [value])]
-            found[name] = list(dict.fromkeys(held)) if option.many else held[0]
-    return Analysis(kind=kind, options=found)
+        values = [change(option.source, one) for one in (value if option.many else [value])]
+        changed[name] = list(dict.fromkeys(values)) if option.many else values[0]
+    return changed
 
 
 @transaction.atomic
 def start(*, analysis: Analysis, author: User) -> Analysis:
-    for name, value in analysis.options.items():
-        option = options.OPTIONS[name]
-        for own in value if option.many else [value]:
-            scorers.check_name(option.source, own)
+    analysis.options = with_each_value(analysis.options, scorers.check_name)
     analysis.author = author
     analysis.save()
     analysis.job = jobs.queue(perform_job, analysis.pk)
@@ -46,11 +60,13 @@ def start(*, analysis: Analysis, author: User) -> Analysis:
 
 
 def perform_job(number: int, progress: jobs.Progress) -> None:
-    perform(Analysis.objects.numbered(number), progress)
+    analysis = Analysis.objects.numbered(number)
+    module_of(analysis.kind).check(analysis.options)  # a corpus, for one, may have gone since it was planned
+    perform(analysis, progress)
 
 
 def perform(analysis: Analysis, progress: jobs.Progress) -> Analysis:
-    report = import_module(f"evaluation.analyses.{analysis.kind}").build(analysis.options, progress)
-    analysis.summary, analysis.result = report.summary, report.dump()
+    built = module_of(analysis.kind).build(analysis.options, progress)
+    analysis.summary, analysis.result = built.summary, built.dump()
     analysis.save()
     return analysis

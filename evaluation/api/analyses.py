@@ -19,6 +19,7 @@ from evaluation.options import OPTIONS, Option
 class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
     analysis = serializers.IntegerField(source="pk")
     state = serializers.CharField(help_text="queued, running, done, failed or cancelled")
+    summary = serializers.CharField(source="finding")
     done = serializers.IntegerField(source="job.done", allow_null=True)
     total = serializers.IntegerField(source="job.total", allow_null=True)
     error = serializers.CharField(source="job.error", allow_null=True)

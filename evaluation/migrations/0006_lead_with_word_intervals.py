@@ -1,7 +1,8 @@
 """`ci` and `p` came from resampling pairs, and now come from resampling words.
 
 Runs and comparisons have their pairs' scores, so what they lack is worked out. An analysis has only its report, whose
-intervals are labelled as what they are.
+intervals are labelled as what they are. Impacts and timelines are left to a later migration, after which they are
+made from their runs.
 """
 
 import re
@@ -16,7 +17,6 @@ NOTE = (
 )
 LABEL = ", resampling pairs"
 BOUNDS = ("Low", "High", "Gain, low", "Gain, high")
-IN_SUMMARY = re.compile(r"(?<=\(95% interval )(\S+ to \S+), (p \S \S+)(?=\)[^)]*$)")
 
 
 def rows_of(apps: Any, run: Any, by_uid: bool = True, roles: tuple[str, ...] = ("",)) -> Any:
@@ -68,9 +68,7 @@ def forwards(apps: Any, schema_editor: Any) -> None:
         result["without_antonyms"] = figures.change_without_antonyms(*rows) if both_keep else None
         comparison.save()
     for analysis in stored(apps, "Analysis"):
-        if analysis.kind in ("impact", "timeline", "grid", "layers", "polysemy"):
-            if analysis.kind == "impact":
-                swap_sentences(analysis, "words", "pairs")
+        if analysis.kind in ("grid", "layers", "polysemy"):
             relabel(analysis, lambda text: text + LABEL)
             analysis.result["notes"].append(NOTE)
             analysis.save()
@@ -94,21 +92,8 @@ def backwards(apps: Any, schema_editor: Any) -> None:
     for analysis in stored(apps, "Analysis"):
         if NOTE in analysis.result["notes"]:
             analysis.result["notes"].remove(NOTE)
-            if analysis.kind == "impact":
-                swap_sentences(analysis, "pairs", "words")
             relabel(analysis, lambda text: text.removesuffix(LABEL))
             analysis.save()
-
-
-def swap_sentences(analysis: Any, old: str, new: str) -> None:
-    """An impact report's summary has one interval, and its first note the other."""
-    notes, summary = analysis.result["notes"], analysis.summary
-    leading = IN_SUMMARY.search(summary)
-    other = re.fullmatch(rf"Resampling {old} gives (.+) \((p .+)\)\.", notes[0])
-    if leading and other:
-        notes[0] = f"Resampling {new} gives {leading[1]} ({leading[2]})."
-        summary = f"{summary[: leading.start()]}{other[1]}, {other[2]}{summary[leading.end() :]}"
-        analysis.summary = analysis.result["summary"] = summary
 
 
 def relabel(analysis: Any, label: Callable[[str], str]) -> None:
@@ -117,14 +102,7 @@ def relabel(analysis: Any, label: Callable[[str], str]) -> None:
     def if_bound(column: str) -> str:
         return label(column) if column.removesuffix(LABEL) in BOUNDS else column
 
-    def if_split(name: str) -> str:
-        return label(name) if name.removesuffix(LABEL).endswith(" split") else name
-
     tables, charts = analysis.result["tables"], [chart["data"] for chart in analysis.result["charts"]]
-    if analysis.kind == "impact":
-        charts[0]["names"] = list(map(if_split, charts[0]["names"]))
-        tables[0]["rows"] = [[if_split(name), *cells] for name, *cells in tables[0]["rows"]]
-        return
     for table in tables:
         table.update({part: list(map(if_bound, table[part])) for part in ("columns", "changes")})
     for chart in charts:

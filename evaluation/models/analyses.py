@@ -1,11 +1,25 @@
+from typing import Any, NamedTuple
+
 from django.core.serializers.json import DjangoJSONEncoder
 from django.db import models
 from django.urls import reverse
+from django.utils.module_loading import import_string
 
 from curation.errors import NotFound, UserError
 from curation.models import Job, User
 from evaluation.models.runs import Run
 from evaluation.reports.parts import Report
+
+
+class RunList(NamedTuple):
+    """What is stored in place of a report that tells of revisions. Their authors and messages are looked up later."""
+
+    summary: str
+    runs: list[int]
+    notes: list[str]
+
+    def dump(self) -> dict[str, Any]:
+        return {"runs": self.runs, "notes": self.notes}
 
 
 class AnalysisQuerySet(models.QuerySet["Analysis"]):
@@ -43,7 +57,24 @@ class Analysis(models.Model):
     def report(self) -> Report:
         if self.result is None:
             raise UserError(f"Analysis {self.pk} is {self.state}, so it has no report.")
-        return Report.load(self.result)
+        if "runs" not in self.result:
+            return Report.load(self.result)
+        report: Report = import_string(f"evaluation.analyses.{self.kind}.report")(self.runs())
+        report.notes += self.result["notes"]
+        return report
+
+    @property
+    def finding(self) -> str:
+        """The report's leading sentence. An impact's quotes a revision's message, which is not stored here."""
+        if self.kind == "impact" and self.summary:
+            return str(import_string("evaluation.analyses.impact.sentence")(self.runs()))
+        return self.summary
+
+    def runs(self) -> list[Run]:
+        numbers = (self.result or {})["runs"]
+        people = (f"{revision}__{who}" for revision in ("benchmark", "senses") for who in ("author", "operator"))
+        by_number = Run.objects.described().select_related(*people).in_bulk(numbers)
+        return [by_number[number] for number in numbers]
 
 
 class FollowQuerySet(models.QuerySet["Follow"]):

@@ -25,6 +25,8 @@ class RunQuerySet(models.QuerySet["Run"]):
     def like(self, run: "Run", **other_settings: str) -> Self:
         """The finished runs of the same evaluation, on any revisions of its datasets."""
         same = {name: value for name, value in run.settings.items() if name not in Run.SCORERS} | other_settings
+        if "encoder" in run.provenance:
+            same["provenance__encoder"] = run.provenance["encoder"]
         return self.finished().filter(
             benchmark__dataset=run.benchmark.dataset,
             senses__dataset=run.senses and run.senses.dataset,

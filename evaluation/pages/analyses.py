@@ -1,7 +1,9 @@
 """Starting analyses and reading them."""
 
 from functools import partial
+from typing import Any
 
+from django.db.models import Q
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
@@ -11,19 +13,30 @@ from curation.models import Role
 from curation.pages.base import Request, form_page, page, paged
 from evaluation import downloads
 from evaluation.analyses import KINDS, work
-from evaluation.models import Analysis
+from evaluation.models import Analysis, Run
+from evaluation.models.analyses import AnalysisQuerySet
 from evaluation.options import OPTIONS
-from evaluation.pages.forms import OptionsForm
+from evaluation.pages.forms import OptionsForm, initial_from, initial_from_options, numbered_in
 from evaluation.pages.showing import show_report
 
 
 @page(Role.RESEARCHER)
 def analysis_list(request: Request) -> HttpResponse:
-    found = containing(Analysis.objects.listed(), request.GET.get("q", ""), ("summary", "options"))
+    found = matching(request.GET.get("q", ""))
     if kind := request.GET.get("kind"):
         found = found.filter(kind=kind)
     context = {"kinds": KINDS, "page": paged(request, found), "filters": {"kind": KINDS}}
     return render(request, "evaluation/analyses.html", context)
+
+
+def matching(query: str) -> AnalysisQuerySet:
+    """An impact's finding is not stored, so the database cannot search it."""
+    every = Analysis.objects.listed()
+    if not (terms := query.casefold().split()):
+        return every
+    findings = {impact.pk: impact.finding.casefold() for impact in Analysis.objects.filter(kind="impact")}
+    impacts = [pk for pk, finding in findings.items() if all(term in finding for term in terms)]
+    return containing(every, query, ("summary", "options")) | every.filter(pk__in=impacts)
 
 
 @page(Role.RESEARCHER, "GET POST")
@@ -32,9 +45,21 @@ def new_analysis(request: Request, kind: str) -> HttpResponseBase:
         return redirect(work.start(analysis=work.plan(kind, form.chosen()), author=request.user))
 
     about = work.kind_named(kind)
-    make = partial(OptionsForm, names=about.options, initial=request.GET.dict())
-    context = {"title": about.title, "summary": about.summary, "submit": "Start"}
+    context: dict[str, Any] = {"title": about.title, "summary": about.summary, "submit": "Start"}
+    initial: dict[str, Any] = request.GET.dict()
+    if earlier := numbered_in(request.GET, "again"):
+        initial = initial_from_options(Analysis.objects.numbered(earlier).options)
+    elif kind == "impact" and request.method != "POST" and (run := last_run(request)):
+        initial, context["filled_from"] = initial_from(run) | initial, run
+    make = partial(OptionsForm, names=about.options, needs=about.needs, initial=initial)
     return form_page(request, make, start, "evaluation/new.html", **context)
+
+
+def last_run(request: Request) -> Run | None:
+    """On the datasets that the address names, if it names any. One's own, or a command's, goes before a colleague's."""
+    named = {f"{name}__dataset__name": request.GET[name] for name in ("benchmark", "senses") if request.GET.get(name)}
+    runs = Run.objects.finished().filter(**named).listed()
+    return runs.filter(Q(author=request.user) | Q(author=None)).first() or runs.first()
 
 
 @page(Role.RESEARCHER)

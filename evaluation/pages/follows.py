@@ -7,7 +7,7 @@ from django.shortcuts import redirect, render
 
 from curation.database import containing
 from curation.errors import UserError
-from curation.models import Role
+from curation.models import Revision, Role
 from curation.pages.base import Request, page, paged
 from evaluation import downloads, following
 from evaluation.models import Follow, Run
@@ -30,8 +30,11 @@ def follow_list(request: Request) -> HttpResponse:
 def follow(request: Request, pk: int) -> HttpResponse:
     if not (form := WaitForm(request.POST)).is_valid():
         raise UserError("Give the wait as a number of seconds.")
-    following.start(run=Run.objects.numbered(pk), author=request.user, wait=form.cleaned_data["wait"])
-    messages.success(request, "This evaluation will run again after each revision.")
+    followed = following.start(run=Run.objects.numbered(pk), author=request.user, wait=form.cleaned_data["wait"])
+    if "now" in request.POST:
+        following.hurry(followed)
+    else:
+        messages.success(request, "This evaluation will run again after each revision.")
     return redirect("timeline", pk)
 
 
@@ -48,4 +51,13 @@ def timeline(request: Request, pk: int, name: str = "") -> HttpResponseBase:
     report = timelines.report(run)
     if name:
         return downloads.report_file(report, name, f"timeline-{pk}", request.GET.get("theme", ""))
-    return show_report(request, report, "evaluation/timeline.html", run=run, follow=following.of(run))
+    context = {"run": run, "follow": following.of(run), "unseen": unseen_heads(run)}
+    return show_report(request, report, "evaluation/timeline.html", **context)
+
+
+def unseen_heads(run: Run) -> list[Revision]:
+    """The latest revisions of the run's datasets, unless its evaluation has been run on them."""
+    benchmark, senses = run.benchmark.dataset.revision(), run.senses and run.senses.dataset.revision()
+    if Run.objects.like(run).filter(benchmark=benchmark, senses=senses).exists():
+        return []
+    return [benchmark, senses] if senses else [benchmark]

@@ -1,19 +1,20 @@
 """Forms for runs and analyses, made from the table of options."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django import forms
 
 from curation.formats.records import KINDS
-from curation.models import Dataset
+from curation.models import Dataset, Revision
 from curation.models.corpora import Corpus
 from evaluation import imported, pair_settings, scorers
 from evaluation.models import Run
 from evaluation.options import OPTIONS, RUN, Option
 from evaluation.pairs import frames
+from evaluation.templatetags.advice import for_page, options_named
 
 # The fields that are folded away until they are wanted.
 SECTIONS = {
@@ -46,6 +47,16 @@ class SectionedForm(forms.Form):
         plain = [field for field in self if not any(field.name in names for names in SECTIONS.values())]
         return [Section("", plain), *(section for section in folded if section.fields)]
 
+    def add_error(self, field: str | None, error: Any) -> None:
+        """A message about an option is shown at its field, and in the page's words."""
+        if field is None and isinstance(error, str):
+            field = next((name for name in options_named(error) if name in self.fields), None)
+            error = for_page(error)
+        super().add_error(field, error)
+
+    def wrong_fields(self) -> list[forms.BoundField]:
+        return [field for field in self if field.errors]
+
     def offered_models(self) -> list[str]:
         return scorers.offered("model")
 
@@ -56,6 +67,9 @@ class Lines(forms.CharField):
     def __init__(self, kind: type, **options: Any) -> None:
         self.kind = kind
         super().__init__(widget=forms.TextInput if kind is int else forms.Textarea({"rows": 2}), **options)
+
+    def prepare_value(self, value: Any) -> Any:
+        return (" " if self.kind is int else "\n").join(map(str, value)) if isinstance(value, list) else value
 
     def clean(self, value: Any) -> Any:
         parts = filter(None, map(str.strip, re.split(r"[\s,]" if self.kind is int else r"\n", super().clean(value))))
@@ -69,23 +83,27 @@ def names_of(source: str) -> list[str]:
         return list(Corpus.objects.visible().values_list("name", flat=True))
     if source == "weights":
         return pair_settings.weight_names()
-    return imported.names() if source == "table" else scorers.offered(source)
+    return scorers.offered(source)
 
 
-def field_for(option: Option) -> forms.Field | None:
+def choices_of(source: str) -> dict[str, str]:
+    return imported.choices() if source == "table" else {name: name for name in names_of(source)}
+
+
+def field_for(option: Option, required: bool) -> forms.Field | None:
     """None for a list with nothing to choose from."""
     text = option.help + ", one to a line" * (option.many and option.source == "model")
-    common: dict[str, Any] = {"label": option.label, "help_text": text and f"{text}.", "required": option.required}
+    common: dict[str, Any] = {"label": option.label, "help_text": text and f"{text}.", "required": required}
     if option.source == "frames":
         return forms.CharField(widget=forms.Textarea({"rows": 3}), **common)
     if option.choices or option.source not in ("", "model"):
-        choices = option.choices or {name: name for name in names_of(option.source)}
-        if not choices and not option.required:
+        choices = option.choices or choices_of(option.source)
+        if not choices and not required:
             return None
         if option.many:
             return forms.MultipleChoiceField(choices=choices, widget=forms.CheckboxSelectMultiple, **common)
         unset = {"": "default" if option.choices or option.source == "weights" else "none"}
-        if option.required:  # the first of several would be taken unnoticed
+        if required:  # the first of several would be taken unnoticed
             unset = {"": "Choose one"} if len(choices) > 1 else {}
         return forms.ChoiceField(choices={**unset, **choices}, **common)
     if option.many:
@@ -96,11 +114,11 @@ def field_for(option: Option) -> forms.Field | None:
 
 
 class OptionsForm(SectionedForm):
-    def __init__(self, *data: Any, names: Sequence[str], **options: Any) -> None:
+    def __init__(self, *data: Any, names: Sequence[str], needs: Collection[str] = (), **options: Any) -> None:
         super().__init__(*data, **options)
         for name in names:
             option = OPTIONS[name]
-            if not (field := field_for(option)):
+            if not (field := field_for(option, option.required or name in needs)):
                 continue
             self.fields[name] = field
             if option.source in KINDS and not option.many:
@@ -126,7 +144,35 @@ def initial_from(run: Run) -> dict[str, Any]:
     """The form's values for the same evaluation of the latest revisions. A default is left unsaid."""
     datasets = {"benchmark": run.benchmark.dataset.name, "senses": run.senses and run.senses.dataset.name}
     defaults = {"normalise": "none" if run.table else "z", "case": "prefer"}
-    return datasets | {name: value for name, value in run.settings.items() if value != defaults.get(name)}
+    settings = run.settings | {"table": run.table and imported.choice_of(run.table, run.digest)}
+    return datasets | {name: value for name, value in settings.items() if value != defaults.get(name)}
+
+
+def initial_from_options(given: Mapping[str, Any]) -> dict[str, Any]:
+    """The form's values for options that were stored, in which each dataset and table is NAME@N."""
+    initial = dict(given)
+    for name, value in given.items():
+        option = OPTIONS[name]
+        if option.source == "table":
+            tables = [imported.named(reference) for reference in (value if option.many else [value])]
+            chosen = [imported.choice_of(table.name, table.digest) for table in tables]
+            initial[name] = chosen if option.many else chosen[0]
+        elif option.source in KINDS and option.many:
+            initial[name] = [reference.partition("@")[0] for reference in value]
+        elif option.source in KINDS and value:
+            initial[name], _, number = value.partition("@")
+            if not Revision.objects.heads().filter(dataset__name=initial[name], number=number).exists():
+                initial[f"{name}_revision"] = number
+    return initial
+
+
+def numbered_in(query: Mapping[str, Any], name: str) -> int | None:
+    text = query.get(name, "")
+    return int(text) if is_number(text) else None
+
+
+def is_number(text: str) -> bool:
+    return text.isdecimal() and len(text) < 19
 
 
 class RunForm(OptionsForm):

@@ -14,15 +14,11 @@ from curation.pages.base import Request, form_page, page, paged
 from curation.pages.uploads import uploaded
 from evaluation import comparisons, downloads, following, imported, runs
 from evaluation.models import Run
-from evaluation.pages.forms import RunForm, initial_from
+from evaluation.pages.forms import RunForm, initial_from, is_number, numbered_in
 from evaluation.pages.showing import show_report
 from evaluation.reports import impact
 from evaluation.reports import run as run_reports
 from evaluation.reports.gaps import Gaps
-
-
-def is_number(text: str) -> bool:
-    return text.isdecimal() and len(text) < 19
 
 
 @page(Role.RESEARCHER, "GET POST")
@@ -34,8 +30,8 @@ def new_run(request: Request) -> HttpResponseBase:
             given["table"] = imported.import_table(uploaded([file])[0])
         return redirect(runs.start(run=runs.plan(**given), author=request.user))
 
-    like = request.GET.get("like", "")
-    initial = initial_from(Run.objects.numbered(int(like))) if is_number(like) else request.GET.dict()
+    like = numbered_in(request.GET, "like")
+    initial = initial_from(Run.objects.numbered(like)) if like else request.GET.dict()
     make = partial(RunForm, initial=initial)
     summary = "A run measures how well a model’s scores for a benchmark’s pairs agree with people’s"
     context = {"title": "New run", "summary": summary, "submit": "Start the run"}
@@ -47,7 +43,8 @@ def run_list(request: Request) -> HttpResponse:
     if chosen := request.GET.getlist("run"):
         if len(chosen) != 2 or not all(map(is_number, chosen)):
             raise UserError("Tick two runs to compare.")
-        return redirect("comparison", *sorted(map(int, chosen)))
+        first, second = comparisons.in_order(*(Run.objects.numbered(int(number)) for number in chosen))
+        return redirect("comparison", first.pk, second.pk)
     fields = ("benchmark__dataset__name", "senses__dataset__name", "corpus", *Run.SCORERS)
     found = containing(Run.objects.listed(), request.GET.get("q", ""), fields)
     if method := request.GET.get("method"):
@@ -112,6 +109,7 @@ def comparison(request: Request, first: int, second: int, name: str = "") -> Htt
     context = {
         "change": outcome,
         "runs": both,
+        "goes_back": False in comparisons.directions(*both),
         "hides_pairs": split and outcome.second.has_dev_pairs,
     }
     return show_report(request, report, "evaluation/comparison.html", **context)

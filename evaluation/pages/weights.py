@@ -14,7 +14,7 @@ from curation.pages.base import Request, form_page, page, paged
 from evaluation import pair_settings, refitting
 from evaluation.models import Refit
 from evaluation.options import REFIT
-from evaluation.pages.forms import OptionsForm
+from evaluation.pages.forms import OptionsForm, initial_from_options, numbered_in
 
 
 class RefitForm(OptionsForm):
@@ -46,7 +46,13 @@ def new_refit(request: Request) -> HttpResponseBase:
         "summary": "A run with these weights reports only on the pairs that they were not fitted on",
         "submit": "Fit the weights",
     }
-    return form_page(request, partial(RefitForm, initial=request.GET.dict()), start, "evaluation/new.html", **context)
+    initial: dict[str, Any] = request.GET.dict()
+    if number := numbered_in(request.GET, "again"):
+        earlier = get_object_or_404(Refit.objects.described(), pk=number)
+        datasets = {"benchmark": str(earlier.benchmark), "senses": str(earlier.senses or "")}
+        settings = {name: getattr(earlier, name) for name in ("name", "split", *refitting.SETTINGS)}
+        initial = initial_from_options(datasets) | settings
+    return form_page(request, partial(RefitForm, initial=initial), start, "evaluation/new.html", **context)
 
 
 @page(Role.RESEARCHER, "GET POST")

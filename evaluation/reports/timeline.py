@@ -70,7 +70,10 @@ def without_antonyms(run: Run) -> Figure:
 
 
 def report(run: Run) -> Report:
-    runs = history(run)
+    return report_of(history(run))
+
+
+def report_of(runs: list[Run]) -> Report:
     subsets = other_figures(runs)
     rows: list[list[Cell]] = []
     for place, (earlier, own) in enumerate(zip([None, *runs], runs, strict=False)):
@@ -95,7 +98,7 @@ def report(run: Run) -> Report:
     for subset in subsets:
         points: list[Any] = [figure and (figure["spearman"], *figure["ci"]) for figure in subset.figures]
         series.append({"name": subset.name, "points": points})
-    datasets = [revision.dataset.name for revision in (run.benchmark, run.senses) if revision]
+    datasets = [revision.dataset.name for revision in (runs[0].benchmark, runs[0].senses) if revision]
     data = {"x": list(range(len(runs))), "ticks": list(map(state_name, runs)), "series": series}
     data |= {"xlabel": f"Revision of {', and of '.join(datasets)}", "ylabel": "ρ, with its 95% interval"}
     chart = Chart("timeline", "ρ across the revisions", "lines", data)

@@ -23,7 +23,7 @@ def plan(*, revision: Revision, task: str, model: str, layer: int | None, **opti
 
 @transaction.atomic
 def start(*, batch: Batch, function: Callable[[int, jobs.Progress], Any], author: User) -> Batch:
-    scorers.check_name("model", batch.model)
+    batch.model = scorers.check_name("model", batch.model)
     batch.author = author
     batch.save()
     batch.job = jobs.queue(function, batch.pk)

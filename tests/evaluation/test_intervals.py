@@ -115,26 +115,15 @@ def old_report(summary, columns, rows, chart, notes=()):
 
 @pytest.mark.django_db(transaction=True)
 def test_a_stored_analysis_says_which_of_its_intervals_resample_pairs():
-    names = ["Total, resampling words", "The dev split"]
     reports = {
         "layers": old_report("ρ = 0.5, +0.1 (95% interval 0 to +0.2).", ["ρ", "Low"], [[0.5, 0.4]], {"ylabel": "ρ"}),
-        "impact": old_report(
-            "Revision 2 of b (“Edit”) raised ρ from 0.1 to 0.3: +0.2 (95% interval +0.15 to +0.25, p < 0.001).",
-            ["What"],
-            [[name] for name in names],
-            {"names": names},
-            ["Resampling words gives +0.05 to +0.35 (p = 0.012)."],
-        ),
     }
     with first_release() as stored:
         for kind, report in deepcopy(reports).items():
             stored("Analysis").create(kind=kind, options={}, summary=report["summary"], result=report)
-    layers, impact = (analysis.report for analysis in Analysis.objects.order_by("pk"))
+    layers = Analysis.objects.get().report
     assert layers.summary.endswith("(95% interval 0 to +0.2, resampling pairs).")
     assert layers.tables[0].columns == ["ρ", "Low, resampling pairs"]
     assert layers.charts[0].data["ylabel"] == "ρ, resampling pairs"
-    assert impact.summary.endswith("+0.2 (95% interval +0.05 to +0.35, p = 0.012).")
-    assert impact.notes[0] == "Resampling pairs gives +0.15 to +0.25 (p < 0.001)."
-    assert impact.tables[0].rows == [["Total, resampling words"], ["The dev split, resampling pairs"]]
     with first_release() as stored:
         assert dict(stored("Analysis").values_list("kind", "result")) == reports

@@ -30,7 +30,7 @@ def test_an_erased_person_is_nowhere_and_their_work_stays(world, person, cli, wr
         == 200
     )
     report = work.perform(work.plan("timeline", {"run": world.runs[0]}), lambda *_: None)
-    assert "Zoe.Quill" in str(Analysis.objects.get(pk=report.pk).result)
+    assert "Zoe.Quill" in str(Analysis.objects.get(pk=report.pk).report)
 
     campaign = Campaign.objects.get()
     cli("campaign", "set", "c", "--cap", 5, "--completion-code", "DONE")

@@ -26,7 +26,7 @@ class Command(command.Command):
 def list_(args: Namespace) -> command.Result:
     """List the analyses"""
     rows = [
-        {"analysis": a.pk, "kind": a.kind, "state": a.state, "summary": a.summary} for a in Analysis.objects.listed()
+        {"analysis": a.pk, "kind": a.kind, "state": a.state, "summary": a.finding} for a in Analysis.objects.listed()
     ]
     return command.listing("analyses", rows, "No analyses yet. Try `lexicurate analyse grid`.")
 

@@ -9,7 +9,7 @@ from curation.filters import rho
 from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET
 from curation.models import Revision
 from curation.senses import adding, boards, proposals
-from evaluation import terminal
+from evaluation import scorers, terminal
 from evaluation.choices import DEFAULT_MODEL, INFERENCE_MODEL
 from evaluation.options import OPTIONS
 from evaluation.suggestions import reviewing, rows
@@ -27,7 +27,8 @@ def senses(args: Namespace) -> Result:
         if unclear := [row.sentence for row in new if not row.is_placed]:
             raise UserError(f"Put [brackets] around the target in “{unclear[0]}”.")
         draft.sentences |= {-n: row for n, row in enumerate(new, 1)}
-    batch = sense_suggestions.plan(revision=revision, draft=draft, model=args.model, layer=args.layer)
+    model = scorers.typed_name("model", args.model)
+    batch = sense_suggestions.plan(revision=revision, draft=draft, model=model, layer=args.layer)
     with command.progress_bar("Encoding") as progress:
         stored = sense_suggestions.perform(batch, progress)
     found = [proposals.as_dict(proposal) for proposal in stored if proposal.kind != proposals.MAP]
@@ -54,7 +55,8 @@ def tuples(args: Namespace) -> Result:
 
 def rank(revision: Revision, args: Namespace, wordnet: bool) -> Result:
     frames = terminal.read_text(args.frames) if args.frames else ""
-    batch = rows.plan(revision=revision, model=args.model, frames=frames, wordnet=wordnet)
+    model = scorers.typed_name("model", args.model)
+    batch = rows.plan(revision=revision, model=model, frames=frames, wordnet=wordnet)
     with command.progress_bar("Reading") as progress:
         found = list(map(reviewing.as_dict, rows.perform(batch, progress)))
     counts, parts = Counter(proposal["kind"] for proposal in found), []
