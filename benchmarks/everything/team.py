@@ -13,6 +13,7 @@ from django.utils import timezone
 from benchmarks.everything.bench import Bench, Timing
 from curation import jobs, people
 from curation.models import Job, User, Worker
+from evaluation.models import Analysis
 from tests.servers import wait_for
 from tests.site import Site
 
@@ -44,6 +45,7 @@ def status(bench: Bench) -> None:
     bench.get("/health/", "/status/", "/status/?state=failed&page=999", "/status/?q=audit", "/status/models/")
     bench.get("/api/v1/status/", "/api/v1/jobs/", "/api/v1/jobs/?q=audit&page=last", "/api/v1/models/")
     job = Job.objects.filter(state="failed", argument=0).first()
+    Analysis.objects.get_or_create(kind="grid", options={}, job=job)  # only a job that something awaits is retried
     for action in ("retry", "cancel"):
         bench.request("POST", "/status/jobs/", {action: job.pk}, name=f"/status/jobs/ {action}")
     for action in ("retry", "cancel"):
