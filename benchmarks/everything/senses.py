@@ -35,8 +35,10 @@ def about(board: boards.Board, batch: Batch) -> list[Proposal]:
         other = next(name for name in names if name != rows[0].sense)
         values[proposals.MERGE] = {"senses": names[:2]}
         values[proposals.MISPLACED] = {"card": proposals.card_key(rows[0]), "from": rows[0].sense, "to": other}
-    subject = Proposal.subject_of(board.lemma, board.pos)
-    return [Proposal(batch=batch, kind=k, subject=subject, value=v, score=len(rows) / 99) for k, v in values.items()]
+    made_up = [proposals.make(board, kind, value, len(rows) / 99) for kind, value in values.items()]
+    for proposal in made_up:
+        proposal.batch = batch
+    return made_up
 
 
 def measure(bench: Bench) -> None:

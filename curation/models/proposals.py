@@ -42,12 +42,19 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
     def open(self) -> Self:
         return self.filter(state=Proposal.State.OPEN)
 
+    def undecided(self) -> Self:
+        return self.filter(state__in=[Proposal.State.OPEN, Proposal.State.WITHDRAWN])
+
+    def withdraw(self) -> int:
+        """They leave the lists. The rows stay, for a draft that has taken one up and must credit its model."""
+        return self.open().update(state=Proposal.State.WITHDRAWN)
+
     def scores(self) -> dict[tuple[str, ...], float]:
         """By the key of the pair or tuple."""
         return {tuple(subject.split("\t")): score for subject, score in self.values_list("subject", "score")}
 
     def decide(self, state: str, person: User | None) -> int:
-        return self.open().update(state=state, decided_by=person, decided_at=timezone.now())
+        return self.undecided().update(state=state, decided_by=person, decided_at=timezone.now())
 
 
 class Proposal(models.Model):
@@ -55,12 +62,17 @@ class Proposal(models.Model):
         OPEN = "open"
         ACCEPTED = "accepted"
         DISMISSED = "dismissed"
+        WITHDRAWN = "withdrawn"
 
     batch = models.ForeignKey(Batch, models.CASCADE, related_name="proposals")
     kind = models.CharField(max_length=30)
     subject = models.TextField(db_index=True, help_text="The key of the lemma, pair or tuple, with tabs between")
     uid = models.PositiveIntegerField(null=True, help_text="The dataset's row, where it is about one")
     value = models.JSONField(default=dict, help_text="What is proposed, in a form that depends on the kind")
+    from_sense = models.BigIntegerField(null=True, help_text="A sense's uid, or its negative id in a draft")
+    to_sense = models.BigIntegerField(null=True)
+    gist = models.CharField(max_length=64, db_default="", default="", help_text="Equal where two say the same")
+    in_draft = models.BooleanField(db_default=False, default=False, help_text="About its asker's unsaved work")
     score = models.FloatField(default=0, help_text="Ranks proposals of one kind, the likeliest highest")
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

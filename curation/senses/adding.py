@@ -1,12 +1,14 @@
 """Typed or pasted lines, as sentences for a board."""
 
 import re
+from collections.abc import Iterable
 
 from curation.errors import UserError
 from curation.formats import cells
 from curation.formats.records import Sentence
 from curation.formats.targets import find_targets
-from curation.senses.boards import UNSORTED
+from curation.senses.boards import UNSORTED, Board
+from curation.senses.repeats import Index, use_of
 
 MOST_LINES = 500
 MARKED = re.compile(r"([^\[\]]*)\[([^\[\]]*\w[^\[\]]*)\]([^\[\]]*)")
@@ -32,3 +34,16 @@ def sentences(text: str, lemma: str, pos: str, language: str) -> list[Sentence]:
         start, end = spans[0] if len(spans) == 1 else (0, 0)
         found.append(Sentence(lemma, pos, UNSORTED, line, start, end))
     return found
+
+
+def without_repeats(rows: Iterable[Sentence], board: Board) -> tuple[list[Sentence], list[Sentence]]:
+    """Those that are new to the board, each once, and the rest."""
+    index = Index({uid: use_of(row) for uid, row in board.sentences.items()})
+    new, repeated = list[Sentence](), list[Sentence]()
+    for uid, row in enumerate(rows, max([0, *board.sentences]) + 1):
+        if index.alike(use_of(row)):
+            repeated.append(row)
+        else:
+            new.append(row)
+            index.add(uid, use_of(row))
+    return new, repeated

@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -9,9 +10,17 @@ from curation import overhauls, previews
 from curation.api.datasets import REVISION, ChangeSerializer, ReasonSerializer, RevisionSerializer
 from curation.api.endpoint import Endpoint, query
 from curation.api.errands import PREFER, ErrandSerializer, accepted
-from curation.formats.records import BENCHMARK
+from curation.errors import Forbidden
+from curation.formats.records import BENCHMARK, Sentence
 from curation.models import Revision, Role
-from curation.senses import adding, boards, proposals, rules, saving, worklist
+from curation.senses import adding, boards, merging, proposals, rules, saving, worklist
+
+ROW_ID: dict[str, Any] = {
+    "required": False,
+    "min_value": -(2**53),
+    "max_value": 10**9,
+    "help_text": "Absent or negative for a new row",
+}
 
 
 def text(**options: Any) -> Any:
@@ -19,13 +28,13 @@ def text(**options: Any) -> Any:
 
 
 class ColumnSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField(required=False, max_value=10**9, help_text="Absent or negative for a new row")
+    id = serializers.IntegerField(**ROW_ID)
     sense = serializers.CharField()
     definition = text()
 
 
 class CardSerializer(serializers.Serializer[Any]):
-    id = serializers.IntegerField(required=False, max_value=10**9, help_text="Absent or negative for a new row")
+    id = serializers.IntegerField(**ROW_ID)
     sense = text(help_text="Empty for a new sentence that awaits a sense")
     sentence = serializers.CharField(trim_whitespace=False)
     start = serializers.IntegerField(default=0)
@@ -39,7 +48,13 @@ class LemmaSerializer(serializers.Serializer[Any]):
     pos = text()
 
 
-class DraftSerializer(LemmaSerializer):
+class WhichSerializer(LemmaSerializer):
+    distinct = serializers.BooleanField(
+        default=False, help_text="This is a word of its own, beside a stored one that differs only in case"
+    )
+
+
+class RowsSerializer(serializers.Serializer[Any]):
     senses = ColumnSerializer(many=True)
     sentences = CardSerializer(many=True)
 
@@ -50,25 +65,71 @@ class ProposalSerializer(LemmaSerializer):
     text = serializers.CharField()
     score = serializers.FloatField()
     model = serializers.CharField(help_text="The model that proposed it")
-    value = serializers.DictField()
+    value = serializers.DictField(help_text="With the names that the senses have now")
+    from_sense = serializers.IntegerField(allow_null=True, help_text="The id of the sense that is merged, or left")
+    to_sense = serializers.IntegerField(allow_null=True, help_text="The id of the sense that gains")
 
 
-class BoardSerializer(DraftSerializer):
+class DraftSerializer(RowsSerializer, LemmaSerializer):
+    revision = serializers.IntegerField(required=False, help_text="Not read, so that a board can go back as it came")
+    proposals = serializers.ListField(child=serializers.DictField(), required=False, help_text="Not read")
+
+
+class BoardSerializer(RowsSerializer, LemmaSerializer):
     revision = serializers.IntegerField()
     proposals = ProposalSerializer(many=True)
 
 
-class SaveSerializer(DraftSerializer):
-    revision = serializers.IntegerField(min_value=1, help_text="The one you read. A clashing change since gives 409")
+def draft_in(given: Mapping[str, Any]) -> boards.Board:
+    return boards.parse(lemma=given["lemma"], pos=given["pos"], senses=given["senses"], sentences=given["sentences"])
+
+
+class AttemptSerializer(RowsSerializer):
+    settled = serializers.DictField(
+        child=serializers.ChoiceField([merging.MINE, merging.THEIRS]),
+        default=dict,
+        help_text="For the id of each clash, whose version stays",
+    )
+
+
+class SaveSerializer(AttemptSerializer, WhichSerializer):
+    revision = serializers.IntegerField(min_value=1, help_text="The one you read. What was saved since is merged")
     message = text()
     accepted = serializers.ListField(
-        child=serializers.IntegerField(), default=list, max_length=5000, help_text="The proposals that you took up"
+        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        default=list,
+        max_length=5000,
+        help_text="The proposals that you took up",
     )
-    overwrite = serializers.BooleanField(default=False, help_text="Replace what others have changed in this lemma")
+    unanswered = serializers.ListField(
+        child=AttemptSerializer(),
+        default=list,
+        max_length=20,
+        help_text="Earlier states of this draft that you sent, and got no reply to",
+    )
+
+
+class ClashSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(help_text="It changes when the clash does")
+    subject = serializers.CharField()
+    was = serializers.CharField()
+    theirs = serializers.CharField()
+    by = serializers.CharField(help_text="Whose “theirs” is")
+    mine = serializers.CharField()
+
+
+class ClashesSerializer(serializers.Serializer[Any]):
+    detail = serializers.CharField()
+    clashes = ClashSerializer(many=True)
 
 
 class LinesSerializer(LemmaSerializer):
     text = serializers.CharField(help_text="One sentence a line. [Brackets] mark a target that cannot be found")
+    beside = RowsSerializer(required=False, help_text="Your draft. What it has already is left out, as `repeated`")
+
+
+class FoundSerializer(RowsSerializer, LemmaSerializer):
+    repeated = serializers.ListField(child=serializers.CharField())
 
 
 class WordSerializer(LemmaSerializer):
@@ -97,11 +158,19 @@ class RulesSerializer(serializers.Serializer[Any]):
 
 
 class ApplySerializer(RulesSerializer, ReasonSerializer):
-    revision = serializers.IntegerField(min_value=1, help_text="The one you previewed. A later one gives 409")
+    revision = serializers.IntegerField(
+        min_value=1, help_text="The one you previewed. A later change to a lemma that it changes gives 409"
+    )
 
 
 class InventoryEndpoint(Endpoint):
     role = Role.RESEARCHER
+
+    def check_permissions(self, request: Request) -> None:
+        """A board's page says whose it is, since someone else may have signed in to the browser meanwhile."""
+        super().check_permissions(request)
+        if request.headers.get("X-Opened-By", str(self.user.pk)) != str(self.user.pk):
+            raise Forbidden("Someone else has signed in since this page was opened.")
 
     def revision(self, number: object = None) -> Revision:
         return boards.inventory(self.kwargs["name"], number or self.parameter("revision"))
@@ -125,29 +194,51 @@ class Words(InventoryEndpoint):
 
 
 class OneBoard(InventoryEndpoint):
-    @extend_schema(parameters=[LemmaSerializer, *REVISION], responses=BoardSerializer)
+    @extend_schema(parameters=[WhichSerializer, *REVISION], responses=BoardSerializer)
     def get(self, request: Request, name: str) -> Response:
         """One lemma's senses and sentences, and the open proposals about them."""
         revision = self.revision()
-        return Response(saving.opened(revision, boards.find(revision, **self.asked(LemmaSerializer))))
+        return Response(saving.opened(revision, boards.find(revision, **self.asked(WhichSerializer)), self.user))
 
-    @extend_schema(request=SaveSerializer, responses={201: BoardSerializer})
+    @extend_schema(
+        request=SaveSerializer, responses={200: BoardSerializer, 201: BoardSerializer, 409: ClashesSerializer}
+    )
     def put(self, request: Request, name: str) -> Response:
-        """Save a lemma's senses and sentences as a revision. Rows that you leave out are removed."""
+        """Save a lemma's senses and sentences as a revision. Rows that you leave out are removed.
+
+        What others have saved since your `revision` is kept. Where it clashes with your changes, the answer is 409 and
+        lists the clashes: send the same again with `settled`. It is 200 if all your changes are stored already.
+        """
         given = self.given(SaveSerializer)
-        draft = boards.parse(**{field: given.pop(field) for field in ("lemma", "pos", "senses", "sentences")})
-        made = saving.save(seen=self.revision(given.pop("revision")), draft=draft, author=self.user, **given)
-        return Response(saving.opened(made, boards.read(made, draft.lemma, draft.pos)), status=201)
+        draft = draft_in(given)
+        try:
+            made, is_new = saving.save(
+                seen=self.revision(given["revision"]),
+                draft=draft,
+                author=self.user,
+                unanswered=[saving.Attempt(draft_in(given | sent), sent["settled"]) for sent in given["unanswered"]],
+                **{name: given[name] for name in ("message", "accepted", "settled", "distinct")},
+            )
+        except saving.Clashing as error:
+            clashes = [clash.as_dict() for clash in error.clashes]
+            return Response({"detail": str(error), "clashes": clashes}, error.status)
+        except saving.OtherSpelling as error:
+            return Response({"detail": str(error), "usual": error.usual}, error.status)
+        stored = boards.read(made, draft.lemma, draft.pos)
+        return Response(saving.opened(made, stored, self.user), status=201 if is_new else 200)
 
 
 class Lines(InventoryEndpoint):
-    @extend_schema(request=LinesSerializer, responses=DraftSerializer)
+    @extend_schema(request=LinesSerializer, responses=FoundSerializer)
     def post(self, request: Request, name: str) -> Response:
         """Find the target in new sentences. Nothing is stored."""
         given = self.given(LinesSerializer)
         lemma, pos = boards.spelling(given["lemma"], given["pos"])
-        found = adding.sentences(given["text"], lemma, pos, self.revision().language)
-        return Response(boards.Board(lemma, pos, {}, {-n: row for n, row in enumerate(found, 1)}).as_dict())
+        rows, repeated = adding.sentences(given["text"], lemma, pos, self.revision().language), list[Sentence]()
+        if "beside" in given:
+            rows, repeated = adding.without_repeats(rows, draft_in(given | given["beside"]))
+        new = boards.Board(lemma, pos, {}, {-n: row for n, row in enumerate(rows, 1)})
+        return Response({**new.as_dict(), "repeated": [row.sentence for row in repeated]})
 
 
 class Proposals(InventoryEndpoint):
@@ -159,8 +250,9 @@ class Proposals(InventoryEndpoint):
     )
     def get(self, request: Request, name: str) -> Response:
         """List a model's open proposals about senses, the likeliest first."""
-        found = self.paginate_queryset(proposals.search(self.revision(), self.parameter("q"), self.parameter("kind")))
-        return self.get_paginated_response([proposals.as_dict(proposal) for proposal in found or []])
+        revision = self.revision()
+        found = self.paginate_queryset(proposals.search(revision, self.parameter("q"), self.parameter("kind")))
+        return self.get_paginated_response(proposals.listed(revision, found or []))
 
 
 class Accept(InventoryEndpoint):
@@ -176,8 +268,8 @@ class Try(InventoryEndpoint):
     @extend_schema(request=DraftSerializer, responses=DraftSerializer)
     def post(self, request: Request, name: str, pk: int) -> Response:
         """What a proposal would make of a board. Nothing is stored."""
-        draft = boards.parse(**self.given(DraftSerializer))
-        return Response(proposals.applied(draft, proposals.numbered(self.revision(), pk)).as_dict())
+        draft = draft_in(self.given(DraftSerializer))
+        return Response(proposals.applied(draft, proposals.numbered(self.revision(), pk, self.user)).as_dict())
 
 
 class Dismiss(InventoryEndpoint):

@@ -1,5 +1,6 @@
 """One lemma's senses and sentences, and the moves that rearrange them. Nothing here writes to the database."""
 
+import zlib
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -7,13 +8,14 @@ from itertools import count
 from typing import Any
 
 from curation.errors import UserError
-from curation.formats.cells import MAX_TEXT
+from curation.formats.cells import MAX_TEXT, normal
 from curation.formats.columns import read_record
 from curation.formats.records import INVENTORY, Sense, Sentence
 from curation.models import FACTS, Revision
 from curation.revisions import Change
 
 UNSORTED = ""  # the sense of a sentence that has been added to a draft, and awaits a column
+SHOWN = {Sense: ("sense", "definition"), Sentence: ("sense", "sentence", "start", "end", "source", "licence")}
 
 
 @dataclass
@@ -40,8 +42,7 @@ class Board:
         return Counter(row.sense for row in self.sentences.values())
 
     def add_sense(self) -> str:
-        names = self.names
-        name = next(str(n) for n in count(1) if str(n) not in names)
+        name = unused_number(self.names)
         self.senses[min([0, *self.senses]) - 1] = Sense(self.lemma, self.pos, name)
         return name
 
@@ -61,20 +62,21 @@ class Board:
         for name in dict.fromkeys(other for other in others if other != kept):
             self.move(self.cards_of(name), kept)
             definitions.append(self.senses.pop(names[name]).definition)
-        joined = "; ".join(dict.fromkeys(filter(None, definitions)))[:MAX_TEXT]
-        self.senses[names[kept]] = self.senses[names[kept]]._replace(definition=joined)
+        self.senses[names[kept]] = self.senses[names[kept]]._replace(definition=joined(definitions))
 
     def drop(self, name: str) -> None:
         del self.senses[self.names[name]]
         for uid in self.cards_of(name):
             del self.sentences[uid]
 
-    def regroup(self, groups: Sequence[Collection[int]]) -> None:
+    def regroup(self, groups: Sequence[Collection[int]], fixed: Collection[int] = ()) -> None:
         """Make each group of sentences a sense.
 
         A group keeps the name of the sense that it shares most with. A sense whose name no group keeps is merged
-        into the group that took most of it, so no definition is lost.
+        into the group that took most of it, so no definition is lost. The `fixed` sentences stay in their senses.
         """
+        anchored = {self.sentences[uid].sense for uid in fixed if uid in self.sentences}
+        groups = [free for group in groups if (free := [uid for uid in group if uid not in fixed])]
         shared = Counter((i, self.sentences[uid].sense) for i, group in enumerate(groups) for uid in group)
         overlaps = [(i, name) for (i, name), _ in shared.most_common() if name != UNSORTED]
         named: dict[int, str] = {}
@@ -85,7 +87,7 @@ class Board:
             named[i] = named.get(i) or self.add_sense()
             self.move(group, named[i])
         for i, name in overlaps:
-            if name not in named.values() and name in self.names:
+            if name not in named.values() and name not in anchored and name in self.names:
                 self.merge(named[i], name)
 
     def changes_to(self, after: "Board") -> list[Change]:
@@ -102,7 +104,7 @@ class Board:
 
     def as_dict(self) -> dict[str, Any]:
         def listed(rows: Mapping[int, Any]) -> list[dict[str, Any]]:
-            return [{"id": uid, **dict(zip(row._fields[2:], row[2:], strict=True))} for uid, row in rows.items()]
+            return [{"id": uid, **{name: getattr(row, name) for name in SHOWN[type(row)]}} for uid, row in rows.items()]
 
         return {
             "lemma": self.lemma,
@@ -110,6 +112,15 @@ class Board:
             "senses": listed(self.senses),
             "sentences": listed(self.sentences),
         }
+
+
+def unused_number(names: Collection[str]) -> str:
+    """The automatic name of a sense."""
+    return next(str(n) for n in count(1) if str(n) not in names)
+
+
+def joined(definitions: Iterable[str]) -> str:
+    return "; ".join(dict.fromkeys(filter(None, definitions)))[:MAX_TEXT]
 
 
 def inventory(name: str, number: object = None) -> Revision:
@@ -142,9 +153,11 @@ def parse(
                 row = read_record(kind, texts | {"lemma": lemma, "pos": pos} | ({"sense": "-"} if is_unsorted else {}))
             except ValueError as error:
                 raise UserError(f"A {kind.__name__.lower()} of {lemma} cannot be used: its {error}.") from None
-            if (uid := values.get("id") or next(unused)) in rows:
+            # A new sense with no id is known by its name, so that a proposal about it fits no other draft's.
+            uid = values.get("id") or (-1 - zlib.crc32(row.sense.encode()) if kind is Sense else next(unused))
+            if uid in rows and values.get("id"):
                 raise UserError(f"Two {kind.__name__.lower()}s have the id {uid}.")
-            rows[uid] = row._replace(sense=UNSORTED) if is_unsorted else row
+            rows[next(unused) if uid in rows else uid] = row._replace(sense=UNSORTED) if is_unsorted else row
         return rows
 
     board = Board(*spelling(lemma, pos), checked(Sense, senses), checked(Sentence, sentences))
@@ -164,9 +177,28 @@ def spelling(lemma: str, pos: str) -> tuple[str, str]:
     return row.lemma, row.pos
 
 
-def find(revision: Revision, lemma: str, pos: str = "") -> Board:
-    """The part of speech may be left out where the lemma has only one. An unknown lemma has an empty board."""
+def usual_spelling(revision: Revision, lemma: str, pos: str = "") -> str:
+    """For a lemma that the inventory lacks, the stored one that differs only in case or spacing, if there is one."""
+
+    def folded(word: str) -> str:
+        return " ".join(normal(word).casefold().replace("_", " ").split())
+
+    senses = FACTS[Sense].objects.at(revision)
+    if senses.filter(lemma=lemma).exists():
+        return lemma
+    wanted, stored = folded(lemma), senses.order_by().values_list("lemma", "pos").distinct()
+    alike = [(its_pos != pos, not word.islower(), word) for word, its_pos in stored if folded(word) == wanted]
+    return min(alike)[-1] if alike else lemma
+
+
+def find(revision: Revision, lemma: str, pos: str = "", distinct: bool = False) -> Board:
+    """The part of speech may be left out where the lemma has only one. An unknown lemma has an empty board.
+
+    “Walk” finds “walk”, unless the inventory has both, or it is meant as a `distinct` word.
+    """
     lemma, pos = spelling(lemma, pos)
+    if not distinct:
+        lemma = usual_spelling(revision, lemma, pos)
     found = read_all(revision, lemma=lemma)
     if pos or not found or (lemma, "") in found:
         return found.get((lemma, pos), Board(lemma, pos))

@@ -7,6 +7,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
 
 from curation.errors import UserError
@@ -60,23 +61,41 @@ def words(request: Request, name: str) -> HttpResponse:
 @page(Role.RESEARCHER)
 def board(request: Request, name: str) -> HttpResponse:
     head = inventory(name)
-    found = boards.find(head, request.GET.get("lemma", ""), request.GET.get("pos", ""))
-    return show(request, "board", head, board=found, state=saving.opened(head, found))
+    lemma, distinct = request.GET.get("lemma", "").strip(), bool(request.GET.get("distinct"))
+    found = boards.find(head, lemma, request.GET.get("pos", ""), distinct)
+    # The browser keeps drafts under this name, so one person's are never offered to another, or on another site.
+    shelf = salted_hmac("board", f"{request.user.pk} {head.dataset_id}", algorithm="sha256").hexdigest()[:16]
+    state = saving.opened(head, found, request.user)
+    return show(request, "board", head, board=found, state=state, shelf=shelf, typed=lemma, distinct=distinct)
 
 
 @page(Role.RESEARCHER, "GET POST")
 def unmarked(request: Request, name: str) -> HttpResponse:
     if request.method == "POST":
-        seen = inventory(name, posted_id(request, "seen"))
-        if spans := posted_spans(request):
-            messages.success(request, saved(marking.mark(seen=seen, spans=spans, author=request.user)))
-        else:
-            messages.error(request, "Choose the target in at least one sentence.")
-        return redirect(request.get_full_path())
+        return save_marks(request, inventory(name, posted_id(request, "seen")))
     head = inventory(name)
     found = paged(request, marking.unmarked(head).search(request.GET.get("q", ""), {}))
     cases = [(row, list(marking.pieces(row.sentence)), marking.takes_several(row.lemma)) for row in found]
     return show(request, "unmarked", head, page=found, cases=cases)
+
+
+def save_marks(request: Request, seen: Revision) -> HttpResponse:
+    """The marks that clash come back in a form of their own, which is posted here again."""
+    if not (spans := posted_spans(request)):
+        messages.error(request, "Choose the target in at least one sentence.")
+        return redirect(request.get_full_path())
+    settled = {key.removeprefix("clash-"): str(side) for key, side in request.POST.items() if key.startswith("clash-")}
+    made, clashes = marking.mark(seen=seen, spans=spans, settled=settled, author=request.user)
+    if made:
+        messages.success(request, saved(made))
+    elif not clashes:
+        messages.success(request, "These sentences are already as you chose.")
+    if not clashes:
+        return redirect(request.get_full_path())
+    cases = [(uid, spans[uid], clash) for uid, clash in clashes]
+    response = show(request, "marks_clash", inventory(seen.dataset.name), seen=seen, cases=cases)
+    response.status_code = 409
+    return response
 
 
 def posted_spans(request: Request) -> dict[int, tuple[int, int] | None]:

@@ -8,18 +8,19 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Max
+from django.db.models import Count, Max, Q
 
 from curation import previews, revisions
 from curation.database import chunks
 from curation.errors import Conflict, UserError
 from curation.formats.inflections import is_english
+from curation.formats.records import Sense, Sentence
 from curation.jobs import Progress
-from curation.models import Revision, User
+from curation.models import FACTS, Revision, User
 from curation.models.previews import Preview
 from curation.models.proposals import Proposal, ProposalQuerySet
 from curation.revisions import Change
-from curation.senses import boards, proposals, related, saving
+from curation.senses import boards, proposals, related
 from curation.senses.boards import Board
 from curation.senses.worklist import LEAST_SENTENCES, MOST_SENSES
 
@@ -68,7 +69,7 @@ def work_out(revision: Revision, rules: Rules, progress: Progress = lambda done,
     for done, (key, before) in enumerate(sorted(stored.items())):
         progress(done, len(stored))
         taken = [proposal for proposal in proposed[key] if proposals.fits(before, proposal)]
-        links = [proposal.value["senses"] for proposal in taken]
+        links = [proposals.named(proposal, before.senses)["senses"] for proposal in taken]
         if rules.merge:
             links += [*related.by_heading(before), *related.by_subset(before)]
         if uses_wordnet:
@@ -140,15 +141,29 @@ def apply(*, seen: Revision, author: User | None, message: str = "", **rules: An
 
 
 def store(seen: Revision, found: Outcome, author: User | None, message: str = "") -> Revision:
-    if seen.number != seen.dataset.head:
-        raise Conflict(f"{seen.dataset} has changed since revision {seen.number}. Preview the rules again.")
+    head = Revision.objects.named(seen.dataset.name)
+    refuse_if_touched(seen, head, found.changes)
     if not found.changes:
         raise UserError(f"{seen.dataset} already keeps to these rules.")
     most, least = found.rules.most, found.rules.least
     message = message or f"Apply the paper’s rules: at most {most} senses, of at least {least} sentences"
-    source = saving.credit(found.taken)
-    made = revisions.commit(dataset=seen.dataset, changes=found.changes, author=author, message=message, source=source)
+    source = proposals.credit(found.taken)
+    made = revisions.commit(dataset=head.dataset, changes=found.changes, author=author, message=message, source=source)
     for chunk in chunks([proposal.pk for proposal in found.taken]):
         Proposal.objects.filter(pk__in=chunk).decide(Proposal.State.ACCEPTED, author)
-    saving.forget_outdated(proposals.pending(made), made)
+    proposals.withdraw_outdated(made)
     return made
+
+
+def refuse_if_touched(seen: Revision, head: Revision, changes: list[Change]) -> None:
+    """The rules weigh all of a lemma's rows, so any change to a lemma outdates what they make of it."""
+    since = (seen.number + 1, head.number)
+    edited = Q(added_in__range=since) | Q(retired_in__range=since)
+    touched: set[tuple[str, str]] = set()
+    for kind in (Sense, Sentence):
+        touched |= set(FACTS[kind].objects.filter(edited, dataset=seen.dataset).values_list("lemma", "pos"))
+    touched &= {(change.before.lemma, change.before.pos) for change in changes}
+    if touched:
+        lemmas = ", ".join(str(Board(*key)) for key in sorted(touched)[:5])
+        more = f" and {len(touched) - 5:,} more" if len(touched) > 5 else ""
+        raise Conflict(f"Someone changed {lemmas}{more} after revision {seen.number}. Preview the rules again.")

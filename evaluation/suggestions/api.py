@@ -8,8 +8,7 @@ from rest_framework.response import Response
 from curation.api.endpoint import Endpoint
 from curation.models import Role
 from curation.models.proposals import Batch
-from curation.senses import boards
-from curation.senses.api import DraftSerializer, InventoryEndpoint
+from curation.senses.api import DraftSerializer, InventoryEndpoint, draft_in
 from evaluation.suggestions import batches, senses
 
 
@@ -39,7 +38,7 @@ class SuggestSenses(InventoryEndpoint):
     def post(self, request: Request, name: str) -> Response:
         """Ask a model for proposals about senses. A worker makes them."""
         given = self.given(AskSerializer)
-        draft = boards.parse(**given.pop("draft")) if "draft" in given else None
+        draft = draft_in(given.pop("draft")) if "draft" in given else None
         batch = senses.plan(revision=self.revision(), draft=draft, **given)
         return self.one(batches.start(batch=batch, function=senses.perform_job, author=self.user), 202)
 

@@ -12,7 +12,7 @@ from curation.models.proposals import Batch, Proposal, ProposalQuerySet
 from curation.validation import check
 from evaluation import scorers
 
-STORED = ("kind", "subject", "uid", "value", "score", "state")
+STORED = ("kind", "subject", "uid", "value", "from_sense", "to_sense", "gist", "in_draft", "score", "state")
 
 
 def plan(*, revision: Revision, task: str, model: str, layer: int | None, **options: Any) -> Batch:
@@ -36,12 +36,8 @@ def earlier(batch: Batch) -> ProposalQuerySet:
     return Proposal.objects.of(batch.revision).filter(batch__task=batch.task)
 
 
-@transaction.atomic
-def store(*, batch: Batch, found: Sequence[Proposal], subject: str | None = None) -> ProposalQuerySet:
-    """Replace the task's open proposals: all of them, or those about one subject."""
+def store(*, batch: Batch, found: Sequence[Proposal]) -> ProposalQuerySet:
     batch.save()
-    replaced = earlier(batch).open()
-    (replaced if subject is None else replaced.filter(subject=subject)).delete()
     rows = ([batch.pk, *(getattr(proposal, name) for name in STORED)] for proposal in found)
     insert_rows(Proposal, ["batch", *STORED], rows)
     return Proposal.objects.filter(batch=batch).prefetch_related("batch").order_by("pk")

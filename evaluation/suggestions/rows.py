@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from django.db import transaction
+
 from curation import revisions
 from curation.errors import UserError
 from curation.formats.inflections import is_english
@@ -52,7 +54,9 @@ def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     found = list(propose(batch, lambda questions: cache.answer(checkpoint, questions, progress).vectors))
     dismissed = set(batches.earlier(batch).filter(state=Proposal.State.DISMISSED).values_list("kind", "subject"))
     fresh = [proposal for proposal in found if (proposal.kind, proposal.subject) not in dismissed]
-    return batches.store(batch=batch, found=sorted(fresh, key=lambda proposal: -proposal.score))
+    with transaction.atomic():
+        batches.earlier(batch).open().delete()
+        return batches.store(batch=batch, found=sorted(fresh, key=lambda proposal: -proposal.score))
 
 
 def antonyms(batch: Batch, ask: Ask) -> Iterator[Proposal]:

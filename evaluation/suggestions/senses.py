@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
+from django.db import transaction
 
 from curation.errors import UserError
 from curation.formats.records import Sentence
@@ -35,6 +36,7 @@ def perform_job(batch_id: int, progress: Progress) -> None:
 
 
 def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
+    """The new proposals replace those that the same person asked for before. Other people's stay."""
     from evaluation import cache  # the hub client is slow to import, and pages do not need it
 
     checkpoint = cache.locate(batch.model)
@@ -46,17 +48,30 @@ def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     uses = [use_of(row) for board in asked for row in board.sentences.values() if row.is_placed]
     uses += [use for board in asked for use in definitions(board).values()]
     vectors = cache.encode(checkpoint, layer, uses, progress).vectors
-    subjects = {Proposal.subject_of(board.lemma, board.pos): board for board in asked}
-    dismissed = defaultdict(list)
-    for own in batches.earlier(batch).filter(state=Proposal.State.DISMISSED):
-        dismissed[own.kind, own.subject].append(own.value)
-    found = [
-        Proposal(kind=kind, subject=subject, value=value, score=round(score, 4))
-        for subject, board in subjects.items()
+    dismissed = set(batches.earlier(batch).filter(state=Proposal.State.DISMISSED).values_list("gist", flat=True))
+    made = [
+        proposals.make(board, kind, value, round(score, 4))
+        for board in asked
         for kind, value, score in propose(board, vectors)
-        if value not in dismissed.get((kind, subject), ())
     ]
-    return batches.store(batch=batch, found=found, subject=next(iter(subjects)) if draft else None)
+    replaced = batches.earlier(batch).filter(batch__author=batch.author)
+    if draft:
+        mark_unsaved(made, asked[0], boards.read(batch.revision, asked[0].lemma, asked[0].pos))
+        replaced = replaced.filter(subject=Proposal.subject_of(asked[0].lemma, asked[0].pos))
+    else:
+        replaced = replaced.filter(in_draft=False)
+    with transaction.atomic():
+        replaced.filter(kind=proposals.MAP).delete()
+        replaced.withdraw()
+        return batches.store(batch=batch, found=[proposal for proposal in made if proposal.gist not in dismissed])
+
+
+def mark_unsaved(made: list[Proposal], draft: Board, stored: Board) -> None:
+    """Of the proposals about a changed board, only the merges and moves that fit the stored one concern others."""
+    if draft.as_dict() != stored.as_dict():
+        for proposal in made:
+            is_about_senses = proposal.kind in (proposals.MERGE, proposals.MISPLACED)
+            proposal.in_draft = not (is_about_senses and proposals.fits(stored, proposal))
 
 
 def use_of(row: Sentence) -> Use:

@@ -19,42 +19,60 @@ export async function ask(draft) {
   return (await storedBoard(draft)).proposals;
 }
 
+const ends = (draft, proposal) => [proposal.from_sense, proposal.to_sense].map((id) => draft.senseWithId(id));
+const sentenceOf = (key) => key.slice(key.indexOf(":") + 1);
+
 // Those that still speak of the draft. Undoing a step brings back the ones that it had settled.
 export function fitting(draft, proposals) {
   const cards = new Set(draft.sentences.map((card) => `${card.sense}\t${cardKey(card)}`));
   const fits = {
-    merge: (value) => value.senses.every((name) => draft.sense(name)),
-    partition: () => draft.senses.filter(({ sense }) => draft.cardsOf(sense).length).length < 2,
+    merge: (value, from, to) => from && to,
+    misplaced: (value, from, to) => from && to && cards.has(`${from.sense}\t${value.card}`),
+    placement: (value, from, to) => to && cards.has(`\t${value.card}`),
+    partition: (value) =>
+      draft.senses.filter(({ sense }) => draft.cardsOf(sense).length).length < 2 &&
+      draft.sentences.some((card) => value.groups.some((group) => group.includes(cardKey(card)))),
     map: () => false,
   };
-  const canMove = (value) => cards.has(`${value.from}\t${value.card}`) && draft.sense(value.to);
-  return proposals.filter(({ id, kind, value }) => !draft.now.accepted.includes(id) && (fits[kind] ?? canMove)(value));
+  return proposals.filter((proposal) => !draft.now.accepted.includes(proposal.id) && fits[proposal.kind](proposal.value, ...ends(draft, proposal)));
+}
+
+// With the names that the senses have in the draft.
+export function describe(draft, proposal) {
+  const [from, to] = ends(draft, proposal).map((sense) => sense?.sense);
+  if (proposal.kind === "merge") return `Merge senses ${to} and ${from}`;
+  if (proposal.kind === "placement") return `Put “${sentenceOf(proposal.value.card)}” in sense ${to}`;
+  if (proposal.kind === "misplaced") return `Move “${sentenceOf(proposal.value.card)}” from sense ${from} to sense ${to}`;
+  return proposal.text;
 }
 
 export function showAdvice(draft, proposals, selected, act) {
   const open = fitting(draft, proposals);
   const map = proposals.find((proposal) => proposal.kind === "map");
   $("advice").hidden = !open.length && !map;
-  $("advisor").textContent = proposals[0]?.model ?? "";
+  const models = new Set([...open, map].filter(Boolean).map((proposal) => proposal.model));
+  $("advisor").textContent = [...models].join(", ");
   const none = element("li", { className: "muted" }, "The model proposes no change.");
-  $("proposals").replaceChildren(...(open.length ? open.map((proposal) => item(draft, proposal, act)) : [none]));
+  $("proposals").replaceChildren(...(open.length ? open.map((proposal) => item(draft, proposal, models.size > 1, act)) : [none]));
   $("map").hidden = !map;
   const points = draft.sentences.filter((card) => map?.value.points[cardKey(card)]);
   $("map").querySelector("svg").replaceChildren(...points.map((card) => point(draft, card, map.value.points[cardKey(card)], selected, act)));
 }
 
-function item(draft, proposal, act) {
-  const { senses: merged, groups, to } = proposal.value;
-  const sample = (group) => group.slice(0, SHOWN_OF_A_GROUP).map((key) => key.slice(key.indexOf(":") + 1)).join(" · ");
-  const defined = (merged ?? [to]).map((name) => draft.sense(name)).filter((sense) => sense?.definition);
-  const details = groups?.map(sample) ?? defined.map((sense) => `${sense.sense}: ${sense.definition}`);
+function item(draft, proposal, namesModel, act) {
+  const [from, to] = ends(draft, proposal);
+  const text = describe(draft, proposal);
+  const sample = (group) => group.slice(0, SHOWN_OF_A_GROUP).map(sentenceOf).join(" · ");
+  const defined = (proposal.kind === "merge" ? [to, from] : [to]).filter((sense) => sense?.definition);
+  const details = proposal.value.groups?.map(sample) ?? defined.map((sense) => `${sense.sense}: ${sense.definition}`);
+  if (namesModel) details.push(`By ${proposal.model}`);
   const button = (label, action) =>
-    element("button", { className: "small", ariaLabel: `${label}: ${proposal.text}`, onclick: () => action(proposal) }, label);
+    element("button", { className: "small", ariaLabel: `${label}: ${text}`, onclick: () => action(proposal) }, label);
   return element(
     "li",
     {},
-    element("p", {}, `${proposal.text}.`),
-    element("ul", { className: "muted" }, ...details.map((text) => element("li", {}, text))),
+    element("p", {}, `${text}.`),
+    element("ul", { className: "muted" }, ...details.map((detail) => element("li", {}, detail))),
     element("div", { className: "actions" }, button("Accept", act.accept), button("Dismiss", act.dismiss)),
   );
 }

@@ -17,21 +17,29 @@ export function say(text, isError = false) {
 
 const firstText = (errors) => (typeof errors === "string" ? errors : Object.values(errors ?? {}).map(firstText).find(Boolean));
 
+// Signing in changes the token, so it is read anew for each call.
+const csrfToken = () => document.cookie.match(/(?:^|; )lexicurate_csrf=([^;]*)/)?.[1] ?? "";
+
+// An error has the `status` and the `reply`, unless no answer came.
 export async function call(method, path, body) {
+  const lost = () => {
+    throw new Error("No connection. Your changes are still here: try again.");
+  };
   const response = await fetch(`/api/v1/${path}`, {
     method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": $("board").dataset.csrf },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Opened-By": $("board").dataset.user },
     body: body && JSON.stringify(body),
-  }).catch(() => {
-    throw new Error("No connection. Your changes are still here: try again.");
-  });
+  }).catch(lost);
+  const isSignedOut = [401, 403].includes(response.status);
+  $("sign-in").hidden = !isSignedOut;
+  if (response.ok) return response.status === 204 ? null : response.json().catch(lost);
   const reply = await response.json().catch(() => null);
-  if (response.ok) return reply;
-  const message = firstText(reply) ?? `The server refused this (${response.status}). Your changes are still here.`;
-  throw Object.assign(new Error(message), { status: response.status });
+  const reason = response.status === 401 ? "You are signed out." : (firstText(reply) ?? `The server refused this (${response.status}).`);
+  const advice = isSignedOut ? " Your changes are still here: sign in as yourself, then try again." : "";
+  throw Object.assign(new Error(reason + advice), { status: response.status, reply });
 }
 
-export const storedBoard = ({ lemma, pos }) => call("GET", `${senses}/board/?${new URLSearchParams({ lemma, pos })}`);
+export const storedBoard = ({ lemma, pos }) => call("GET", `${senses}/board/?${new URLSearchParams({ lemma, pos, distinct: true })}`);
 
 // Resolves to whether the dialog was confirmed.
 export function confirmed(dialog) {

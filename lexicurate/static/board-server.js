@@ -1,6 +1,11 @@
 // The steps that need the server: saving, finding targets, and deciding on proposals.
-import { $, call, count, say, senses, storedBoard } from "./board-parts.js";
-import { draft, edit, load, proposals, revision, setProposals } from "./board-state.js";
+import { describe } from "./board-advice.js";
+import { forgetChoices, settle } from "./board-clashes.js";
+import { $, call, confirmed, count, say, senses, storedBoard } from "./board-parts.js";
+import { keep } from "./board-shelf.js";
+import { draft, edit, load, proposals, redraw, revision, setProposals } from "./board-state.js";
+
+const MOST_UNANSWERED = 20;
 
 export const isFrozen = () => $("save").inert;
 function freeze(inert) {
@@ -25,8 +30,8 @@ async function withServer(action) {
 
 export const accept = (proposal) =>
   withServer(async () => {
-    const { senses: columns, sentences } = await call("POST", `${senses}/proposals/${proposal.id}/try/`, draft.body);
-    edit(`Accepted: ${proposal.text}.`, () => (draft.now = { senses: columns, sentences, accepted: [...draft.now.accepted, proposal.id] }));
+    const board = await call("POST", `${senses}/proposals/${proposal.id}/try/`, draft.body);
+    edit(`Accepted: ${describe(draft, proposal)}.`, () => draft.accept(proposal, board));
   });
 
 export const dismiss = (proposal) =>
@@ -36,31 +41,73 @@ export const dismiss = (proposal) =>
     say("Dismissed.");
   });
 
-export const save = (overwrite = false) =>
+// Until a verdict comes, the draft remembers what was sent, since that may have been stored.
+async function send(settled, word) {
+  const earlier = draft.unanswered;
+  const attempt = structuredClone({ ...draft.rows, settled });
+  const isRepeat = earlier.some((sent) => JSON.stringify(sent) === JSON.stringify(attempt));
+  if (!isRepeat) draft.unanswered = [...earlier, attempt].slice(-MOST_UNANSWERED);
+  keep();
+  const body = { ...draft.body, ...word, revision, settled, unanswered: earlier, accepted: draft.now.accepted, message: $("reason").value };
+  try {
+    return await call("PUT", `${senses}/board/`, body);
+  } catch (error) {
+    if (error.status < 500) draft.unanswered = earlier;
+    redraw("controls");
+    throw error;
+  }
+}
+
+// Resolves to the stored board, once the curator has answered whatever the server asks.
+async function store(settled, word) {
+  try {
+    return await send(settled, word);
+  } catch (error) {
+    const { clashes, usual } = error.reply ?? {};
+    if (clashes) {
+      const choices = await settle(clashes);
+      if (choices) return store(choices, word);
+    } else if (usual) {
+      $("usual").textContent = usual;
+      if (await confirmed($("spelling"))) return store(settled, $("spelling").returnValue === "same" ? { lemma: usual } : { distinct: true });
+    }
+    throw error;
+  }
+}
+
+function startAfresh(state) {
+  const isRespelt = state.lemma !== draft.lemma;
+  $("reason").value = $("lines").value = "";
+  forgetChoices();
+  load(state);
+  if (isRespelt) location.search = new URLSearchParams({ lemma: state.lemma, pos: state.pos });
+}
+
+export const save = () =>
   withServer(async () => {
-    const body = { ...draft.body, revision, overwrite, accepted: draft.now.accepted, message: $("reason").value };
-    const state = await call("PUT", `${senses}/board/`, body).catch((error) => {
-      $("clash").hidden = error.status !== 409;
-      throw error;
-    });
-    const others = state.revision > revision + 1 && !overwrite ? " The revisions made meanwhile are kept." : "";
-    load(state);
-    $("reason").value = "";
+    const state = await store({}, { distinct: "distinct" in $("board").dataset });
+    const others = state.revision > revision + 1 ? " The revisions made meanwhile are kept." : "";
+    startAfresh(state);
     say(`Saved as revision ${revision}.${others}`);
   });
 
-export const takeTheirs = () =>
+export const discard = () =>
   withServer(async () => {
-    load(await storedBoard(draft));
+    if (!(await confirmed($("discarding")))) return;
+    startAfresh(await storedBoard(draft));
     say(`This is revision ${revision}.`);
   });
 
 export const addSentences = () =>
   withServer(async () => {
-    const { sentences } = await call("POST", `${senses}/targets/`, { lemma: draft.lemma, pos: draft.pos, text: $("lines").value });
+    const body = { lemma: draft.lemma, pos: draft.pos, text: $("lines").value, beside: draft.rows };
+    const { sentences, repeated } = await call("POST", `${senses}/targets/`, body);
     const credit = { source: $("source").value.trim(), licence: $("licence").value.trim() };
-    edit(`Added ${count(sentences.length, "sentence")}. Give each a sense, or ask the model.`, () => {
+    const skipped = repeated.length ? `Left out ${count(repeated.length, "sentence")} that the board has already. ` : "";
+    $("lines").value = "";
+    keep();
+    if (!sentences.length) return say(skipped);
+    edit(`${skipped}Added ${count(sentences.length, "sentence")}. Give each a sense, or ask the model.`, () => {
       for (const card of sentences) draft.addSentence({ ...card, ...credit });
     });
-    $("lines").value = "";
   });

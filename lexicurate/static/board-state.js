@@ -12,7 +12,14 @@ export function load(state) {
   [draft, revision, proposals] = [new Draft(state), state.revision, state.proposals];
   selected.clear();
   ticked.clear();
-  $("clash").hidden = true;
+  redraw("columns");
+}
+
+// Go on with a draft that the browser kept. Undo leads back to the board that it began from.
+export function resume(kept) {
+  [draft, revision] = [new Draft({ lemma: draft.lemma, pos: draft.pos, ...kept.start }), kept.revision];
+  draft.edit(() => (draft.now = kept.now));
+  draft.unanswered = kept.unanswered;
   redraw("columns");
 }
 

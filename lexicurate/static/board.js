@@ -3,7 +3,8 @@ import { ask, fitting, showAdvice } from "./board-advice.js";
 import { columns } from "./board-columns.js";
 import { onBoardKey } from "./board-keys.js";
 import { $, confirmed, count, say } from "./board-parts.js";
-import { accept, addSentences, dismiss, save, takeTheirs } from "./board-server.js";
+import { accept, addSentences, discard, dismiss, save } from "./board-server.js";
+import { keep, openShelf } from "./board-shelf.js";
 import { changes, chosen, draft, edit, load, mark, proposals, remove, selected, setProposals, split, ticked, toggle, travel } from "./board-state.js";
 
 function showColumns() {
@@ -21,7 +22,9 @@ function showControls() {
   $("mark").hidden = selected.size !== 1;
   $("undo").disabled = !draft.past.length;
   $("redo").disabled = !draft.future.length;
+  $("discard").hidden = !draft.isChanged;
   showAdvice(draft, proposals, selected, { accept, dismiss, reveal });
+  keep();
 }
 
 function reveal(card) {
@@ -64,14 +67,16 @@ $("save").onsubmit = (event) => {
   event.preventDefault();
   save();
 };
-$("overwrite").onclick = () => save(true);
-$("take-theirs").onclick = takeTheirs;
+$("discard").onclick = discard;
 
 changes.addEventListener("columns", showColumns);
 changes.addEventListener("controls", showControls);
 document.addEventListener("keydown", onBoardKey);
 addEventListener("beforeunload", (event) => {
   document.activeElement.blur();
+  keep();
   if (draft.isChanged) event.preventDefault();
 });
+document.addEventListener("input", ({ target }) => keep(target.closest(".column :is([data-part=sense], textarea)")));
 load(JSON.parse($("state").textContent));
+openShelf().catch(() => say("This browser keeps no drafts, so save before you leave the page."));

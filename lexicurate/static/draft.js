@@ -5,15 +5,19 @@ export const cardKey = (card) => `${card.start}:${card.sentence}`;
 export class Draft {
   constructor({ lemma, pos, senses, sentences }) {
     Object.assign(this, { lemma, pos, now: { senses, sentences, accepted: [] }, past: [], future: [] });
+    this.start = structuredClone(this.now);
     this.saved = this.text();
+    this.unanswered = []; // what was sent to be saved, and got no reply
   }
 
   get senses() { return this.now.senses; }
   get sentences() { return this.now.sentences; }
-  get isChanged() { return this.text() !== this.saved; }
-  get body() { return { lemma: this.lemma, pos: this.pos, senses: this.senses, sentences: this.sentences }; }
+  get isChanged() { return this.text() !== this.saved || this.unanswered.length > 0; }
+  get rows() { return { senses: this.senses, sentences: this.sentences }; }
+  get body() { return { lemma: this.lemma, pos: this.pos, ...this.rows }; }
   text() { return JSON.stringify([this.senses, this.sentences]); }
   sense(name) { return this.senses.find((sense) => sense.sense === name); }
+  senseWithId(id) { return this.senses.find((sense) => sense.id === id); }
   card(id) { return this.sentences.find((card) => card.id === id); }
   cardsOf(name) { return this.sentences.filter((card) => card.sense === name); }
 
@@ -37,11 +41,17 @@ export class Draft {
   addSense() {
     let number = 1;
     while (this.sense(String(number))) number++;
-    this.senses.push({ id: unusedId(this.senses), sense: String(number), definition: "" });
+    this.senses.push({ id: newId(), sense: String(number), definition: "" });
     return String(number);
   }
 
-  addSentence(card) { this.sentences.push({ ...card, id: unusedId(this.sentences) }); }
+  // `board` is what the server made of this draft with a proposal.
+  accept(proposal, board) {
+    const senses = board.senses.map((sense) => (this.senseWithId(sense.id) ? sense : { ...sense, id: newId() }));
+    this.now = { senses, sentences: board.sentences, accepted: [...this.now.accepted, proposal.id] };
+  }
+
+  addSentence(card) { this.sentences.push({ ...card, id: newId() }); }
   move(cards, name) { for (const card of cards) card.sense = name; }
   remove(cards) { this.now.sentences = this.sentences.filter((card) => !cards.includes(card)); }
 
@@ -65,4 +75,5 @@ export class Draft {
   }
 }
 
-const unusedId = (rows) => rows.reduce((least, row) => Math.min(least, row.id), 0) - 1;
+// No id is used twice, in this draft or another, so what is said about one new row is never taken to be about another.
+export const newId = () => -1 - Math.floor(Math.random() * 2 ** 48);

@@ -27,7 +27,7 @@ def card(page, words):
 
 
 def save(page, revision):
-    page.get_by_role("button", name="Save").click()
+    page.get_by_role("button", name="Save", exact=True).click()
     expect(page.locator("#note")).to_contain_text(f"Saved as revision {revision}.")
 
 
@@ -76,10 +76,14 @@ def test_a_curator_sorts_by_drag_and_key_with_the_models_help(site, link, tab):
     phone.get_by_role("button", name="Move here: sense flow").tap()
     card(page, "dog").press("2")
     save(page, 3)
-    phone.get_by_role("button", name="Save").tap()
+    phone.get_by_role("button", name="Save", exact=True).tap()
+    expect(phone.locator("#settling")).to_be_visible()
+    assert phone.locator("#settling").evaluate("dialog => dialog.scrollWidth <= dialog.clientWidth")
+    phone.get_by_role("button", name="Back to the board").tap()
     expect(phone.locator("#note")).to_contain_text("clashes with your changes")
     expect(column(phone, "flow")).to_have_count(2)
     phone.get_by_role("button", name="Discard mine").tap()
+    phone.get_by_role("button", name="Discard them").tap()
     expect(column(phone, 2)).to_have_count(4)
     assert phone.evaluate("document.documentElement.scrollWidth") <= 360
 

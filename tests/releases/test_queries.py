@@ -7,6 +7,7 @@ from curation.models import Revision
 from curation.models.mining import Mining
 from curation.models.proposals import Batch
 from curation.models.releases import Release
+from curation.senses import boards, proposals
 from tests.senses.conftest import table
 
 ADDRESSES = [
@@ -26,7 +27,8 @@ def test_lists_take_as_many_queries_when_they_are_longer(load, rated, admin):
         head = Revision.objects.named("d")
         for n in range(size):
             batch = Batch.objects.create(revision=Revision.objects.named("s"), task="senses", model="m")
-            batch.proposals.create(kind="merge", subject=f"w{n}\tverb", value={"senses": ["1", "2"]})
+            merge = proposals.make(boards.find(batch.revision, f"w{n}"), "merge", {"senses": ["1", "2"]}, 0)
+            batch.proposals.add(merge, bulk=False)
             Mining.objects.create(dataset="d", revision=head, survivors=[])
             Release.objects.create(dataset=head.dataset, revision=head, version=f"{size}.{n}", rows=size)
         return {address: queries(address) for address in ADDRESSES}

@@ -33,12 +33,42 @@ class Editor:
     def card(self, words):
         return next(card for card in self.board["sentences"] if words in card["sentence"])
 
+    def sense(self, name):
+        return next(sense for sense in self.board["senses"] if sense["sense"] == name)
+
+    def add(self, sense, sentence):
+        """A sentence that begins with its target, in a sense that is made if need be."""
+        self.board["sentences"].append({"sense": sense, "sentence": sentence, "start": 0, "end": 3})
+        self.split(sense, sentence)
+
+    def split(self, name, *words):
+        if name not in [sense["sense"] for sense in self.board["senses"]]:
+            self.board["senses"].append({"sense": name, "definition": ""})
+        for word in words:
+            self.card(word)["sense"] = name
+
+    def rename(self, name, to):
+        for row in self.board["senses"] + self.board["sentences"]:
+            if row["sense"] == name:
+                row["sense"] = to
+
+    def merge(self, kept, other):
+        self.sense(kept)["definition"] += "; " + self.sense(other)["definition"]
+        self.board["senses"].remove(self.sense(other))
+        self.rename(other, kept)
+
     def drop(self, name):
         for rows in ("senses", "sentences"):
             self.board[rows] = [row for row in self.board[rows] if row["sense"] != name]
 
     def save(self, **more):
         return self.client.put("/api/v1/datasets/d/senses/board/", self.board | more)
+
+
+@pytest.fixture
+def two(load, person):
+    load("d", RUN)
+    return Editor(person("ann", "researcher")), Editor(person("bob", "researcher"))
 
 
 @pytest.fixture

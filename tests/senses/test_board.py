@@ -5,12 +5,6 @@ from tests.senses.conftest import RUN, Editor, table
 API = "/api/v1/datasets/d/senses"
 
 
-@pytest.fixture
-def two(load, person):
-    load("d", RUN)
-    return Editor(person("ann", "researcher")), Editor(person("bob", "researcher"))
-
-
 def test_saving_makes_one_revision_of_only_what_changed(two, cli, sorted_as):
     ann, _ = two
     ann.card("Water")["sense"] = "1"
@@ -46,7 +40,9 @@ def test_clashing_edits_store_nothing_until_the_curator_insists(two, sorted_as, 
     assert refusal.status_code == 409
     assert winner.client.user.username in refusal.json()["detail"]
     assert sorted_as() == stored
-    replaced = loser.save(overwrite=True).json()
+    replaced = loser.save(settled={clash["id"]: "mine" for clash in refusal.json()["clashes"]}).json()
+    if other == "drops its old sense" and loser is ann:  # she has no quarrel with the rest of the drop
+        ann.drop("1")
     for rows, field in (("senses", "definition"), ("sentences", "sentence")):
         assert {(r["sense"], r[field]) for r in replaced[rows]} == {(r["sense"], r[field]) for r in loser.board[rows]}
 
@@ -57,6 +53,8 @@ def test_clashing_edits_store_nothing_until_the_curator_insists(two, sorted_as, 
         ("senses", {"sense": "1"}, "Two senses"),
         ("senses", {"sense": "9", "id": 1}, "have the id 1"),
         ("sentences", {"sense": "9", "sentence": "Run."}, "does not have"),
+        ("sentences", {"sense": "2", "sentence": "the dog  ran away.", "start": 9, "end": 12}, "on the board twice"),
+        ("sentences", {"sense": "1", "sentence": "The dog ran away."}, "on the board twice"),
         ("sentences", {"sentence": "Run."}, "Give each new sentence a sense"),
         ("sentences", {"sense": "1", "sentence": "Run.", "start": 2, "end": 40}, "span 2–40"),
     ],
@@ -92,7 +90,8 @@ def test_unmarked_sentences_are_shown_and_marked(load, admin, cli):
     assert "🏃 Run, [run]!" in cli.text("senses", "show", "d", "run")
     assert "He [gave it up]." in cli.text("senses", "show", "d", "give up")
     assert cli("show", "d")["rows"] == 2
-    assert admin.submit(page, marks).status_code == 409
+    assert "already as you chose" in admin.submit(page, marks, follow=True).text
+    assert cli("show", "d")["revision"] == 2
 
 
 def test_the_work_list_puts_missing_words_first(load, cli, admin):
@@ -117,3 +116,38 @@ def test_annotators_cannot_use_the_workbench(two, person):
     assert cyd.put(f"{API}/board/", two[0].board).status_code == 403
     for path in ("", "board/?lemma=run", "unmarked/", "proposals/", "rules/", "suggest/"):
         assert [who.get(f"/datasets/d/senses/{path}").status_code for who in (cyd, two[0].client)] == [403, 200]
+
+
+def test_sentences_that_the_board_has_are_not_added_again(two):
+    ann, _ = two
+    beside = {rows: ann.board[rows] for rows in ("senses", "sentences")}
+    text = "the dog ran  away.\n[Run], run!\nRun, [run]!\nRun, run!\nI ran.\nI ran."
+    reply = ann.client.post(f"{API}/targets/", {"lemma": "run", "pos": "v", "text": text, "beside": beside}).json()
+    assert [(row["sentence"], row["start"]) for row in reply["sentences"]] == [
+        *(("Run, run!", 0), ("Run, run!", 5), ("I ran.", 2))
+    ]
+    assert reply["repeated"] == ["the dog ran  away.", "Run, run!", "I ran."]
+
+
+def test_a_files_repeated_sentence_stays_until_its_senses_are_merged(load, admin, cli, sorted_as):
+    load("d", table(("run", "1", "", "I [run]."), ("run", "2", "", "I [run]."), ("run", "2", "", "We [ran].")))
+    editor = Editor(admin)
+    editor.card("We")["sense"] = "1"
+    assert editor.save().status_code == 201
+    assert sorted_as() == {"1": ["I run.", "We ran."], "2": ["I run."]}
+    cli("senses", "merge", "d", "run", "1", "2")
+    assert sorted_as() == {"1": ["I run.", "We ran."]}
+
+
+@pytest.mark.parametrize(("stored", "typed"), [("walk", "Walk"), ("éviter", "ÉVITER"), ("give up", "Give_up")])
+def test_a_lemma_in_other_capitals_is_the_stored_one_unless_it_is_meant_as_distinct(load, admin, cli, stored, typed):
+    load("d", table((stored, "1", "", "[It]."), ("polish", "1", "", "[Polish] it."), ("Polish", "1", "", "[Polish]!")))
+    assert Editor(admin, typed).board["lemma"] == cli("senses", "show", "d", typed)["lemma"] == stored
+    new = {"lemma": typed, "pos": "verb", "revision": 1, "senses": [{"sense": "1"}], "sentences": []}
+    refusal = admin.put(f"{API}/board/", new)
+    assert (refusal.status_code, refusal.json()["usual"]) == (400, stored)
+    assert admin.put(f"{API}/board/", new | {"distinct": True}).status_code == 201
+    for lemma in (typed, stored, "Polish", "polish"):
+        editor = Editor(admin, lemma)
+        editor.sense("1")["definition"] = lemma
+        assert editor.save().json()["lemma"] == lemma

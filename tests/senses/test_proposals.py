@@ -1,12 +1,19 @@
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 
 from curation import jobs
+from curation.formats.records import Sense
 from curation.models import Job, Revision
 from curation.models.proposals import Proposal
+from curation.senses import proposals
+from curation.senses.boards import Board
 from evaluation.suggestions import geometry
 from tests.conftest import SMALL_MODEL
-from tests.senses.conftest import Editor, table
+from tests.senses.conftest import RUN, Editor, table
 
 API = "/api/v1/datasets/d/senses"
 MONEY = [f"The shop [charged] {price} for it." for price in ("ten dollars", "a fee", "five pounds", "a high price")]
@@ -104,3 +111,105 @@ def test_a_whole_inventory_is_read_by_a_worker_and_reviewed_on_a_page(load, admi
     (proposal,) = admin.get(f"{API}/proposals/").json()["results"]
     admin.submit("/datasets/d/senses/proposals/", {"accept": proposal["id"]})
     assert topics(sorted_as("charge")) == [["Police"], ["The"]]
+
+
+def ask(editor):
+    """The proposals on the editor's board, by kind, once the model has read its draft."""
+    editor.client.post(f"{API}/suggest/", {"model": SMALL_MODEL, "draft": editor.board})
+    jobs.execute(Job.objects.latest("pk").pk)
+    return shown(editor)
+
+
+def shown(editor):
+    return {proposal["kind"]: proposal for proposal in Editor(editor.client, "charge").board["proposals"]}
+
+
+def take(editor, proposal):
+    editor.board |= editor.client.post(f"{API}/proposals/{proposal['id']}/try/", editor.board).json()
+
+
+@pytest.fixture
+def curators(load, person):
+    load("d", table(*(("charge", s, "", text) for s, text in zip("11112323", MONEY + CRIME, strict=True))))
+    return Editor(person("ann", "researcher"), "charge"), Editor(person("bob", "researcher"), "charge")
+
+
+def test_asking_again_keeps_the_credit_for_what_was_taken(curators):
+    ann, _ = curators
+    merge = ask(ann)["merge"]
+    take(ann, merge)
+    ask(ann)
+    assert ann.save(accepted=[merge["id"]]).status_code == 201
+    assert Revision.objects.named("d").source == f"1 proposal of the model {SMALL_MODEL}"
+    assert Proposal.objects.get(pk=merge["id"]).decided_by == ann.client.user
+
+
+def test_neither_asking_nor_saving_cancels_another_curators_proposals(curators, suggest):
+    ann, bob = curators
+    ann.board["sentences"].append({"sentence": "They charge two euros.", "start": 5, "end": 11})
+    hers = ask(ann)
+    assert "placement" not in ask(bob)
+    suggest()
+    bob.sense("1")["definition"] = "ask for money"
+    bob.save()
+    assert shown(ann) == hers
+    assert bob.client.get(f"{API}/proposals/?kind=merge").json()["count"] == 1
+    take(ann, hers["placement"])
+    assert ann.card("euros")["sense"] == "1"
+    bob.client.post(f"{API}/proposals/{hers['merge']['id']}/dismiss/")
+    assert "merge" not in shown(bob)
+
+
+def test_a_proposal_follows_its_senses_and_not_their_names(curators, cli, sorted_as):
+    ann, _ = curators
+    merge = ask(ann)["merge"]
+    ann.rename("3", "accuse")
+    ann.rename("1", "3")
+    ann.save()
+    assert shown(ann)["merge"]["text"] == "Merge senses 2 and accuse"
+    cli("senses", "accept", "d@1", merge["id"])
+    assert topics(sorted_as("charge")) == [["Police"], ["The"]]
+
+
+def test_a_proposal_does_not_pass_to_a_new_sense_of_the_same_name(curators, cli):
+    ann, _ = curators
+    merge = ask(ann)["merge"]
+    ann.drop("3")
+    ann.split("3", "a fee")
+    assert ann.client.post(f"{API}/proposals/{merge['id']}/try/", ann.board).status_code == 409
+    ann.save()
+    assert "merge" not in shown(ann)
+    assert "has changed since" in cli.fails("senses", "accept", "d", merge["id"])
+
+
+def test_a_proposal_about_an_unsaved_sense_is_everyones_once_that_is_saved(curators, cli, sorted_as):
+    ann, bob = curators
+    ann.split("2", "theft", "arson")
+    ann.drop("3")
+    ann.split("new", "murder", "assault")
+    merge = ask(ann)["merge"]
+    assert (merge["text"], shown(bob)) == ("Merge senses 2 and new", {})
+    ann.save()
+    assert shown(bob)["merge"]["id"] == merge["id"]
+    cli("senses", "accept", "d", merge["id"])
+    assert topics(sorted_as("charge")) == [["Police"], ["The"]]
+
+
+def test_stored_proposals_are_migrated_to_the_senses_that_they_were_about(site, write):
+    site.run("import", write(RUN), "--name", "d")
+    manage = [sys.executable, Path(__file__).parents[2] / "manage.py", "migrate", "curation"]
+    subprocess.run([*manage, "0008"], env=site.env, check=True, stdout=subprocess.DEVNULL)
+    site.sql(
+        "INSERT INTO curation_batch (revision_id, task, model, digest, options, created_at) "
+        "VALUES (1, 'senses', 'm', '', '{}', '2026-01-01')"
+    )
+    site.sql(
+        "INSERT INTO curation_proposal (batch_id, kind, subject, value, score, state) "
+        """VALUES (1, 'merge', 'run\tverb', '{"senses": ["1", "3"]}', 0, 'open')"""
+    )
+    (proposal,) = site.run("senses", "proposals", "d")["proposals"]
+    assert (proposal["text"], proposal["to_sense"], proposal["from_sense"]) == ("Merge senses 1 and 3", 1, 3)
+    made = proposals.make(
+        Board("run", "verb", {1: Sense("run", sense="1"), 3: Sense("run", sense="3")}), "merge", proposal["value"], 0
+    )
+    assert site.sql("SELECT gist FROM curation_proposal") == [(made.gist,)]

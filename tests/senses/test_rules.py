@@ -5,7 +5,7 @@ from curation.errors import UserError
 from curation.models import Job
 from curation.pages import overhauls
 from curation.wordnet import load_wordnet
-from tests.senses.conftest import RUN, table
+from tests.senses.conftest import RUN, Editor, table
 
 
 def senses(sizes, definitions=None):
@@ -54,6 +54,23 @@ def test_a_preview_is_applied_only_to_the_revision_that_it_saw(load, cli, admin,
     assert admin.submit(page, {"seen": 1}).status_code == admin.post(api, {"revision": 1}).status_code == 409
     assert admin.post(api, {"revision": 2, "wordnet": False}).status_code == 201
     assert list(sorted_as()) == ["1"]
+
+
+def test_the_rules_are_applied_after_a_change_to_another_lemma(load, admin, sorted_as):
+    load("d", RUN)
+    walk = Editor(admin, "walk")
+    walk.rename("1", "on foot")
+    walk.save()
+    assert admin.post("/api/v1/datasets/d/senses/rules/", {"revision": 1, "wordnet": False}).status_code == 201
+    assert (list(sorted_as()), list(sorted_as("walk"))) == (["1", "2"], ["on foot"])
+
+
+def test_the_rules_drop_no_sense_that_has_gained_a_sentence_since_the_preview(two):
+    ann, bob = two
+    ann.add("3", "Run the tap.")
+    ann.save()
+    refusal = bob.client.post("/api/v1/datasets/d/senses/rules/", {"revision": 1, "wordnet": False})
+    assert (refusal.status_code, "changed run (verb)" in refusal.json()["detail"]) == (409, True)
 
 
 def test_a_worker_previews_and_applies_the_rules_to_a_large_inventory(load, admin, sorted_as, monkeypatch):

@@ -2,9 +2,10 @@ from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from curation import command
 from curation.command import Result
+from curation.errors import Conflict
 from curation.formats.records import BENCHMARK, INVENTORY
 from curation.models import Revision
-from curation.senses import boards, saving, worklist
+from curation.senses import boards, merging, saving, worklist
 from curation.senses import proposals as proposed
 from curation.senses import rules as paper
 
@@ -31,13 +32,13 @@ def show(args: Namespace) -> Result:
     """Show one lemma's senses and sentences"""
     revision = inventory(args)
     board = boards.find(revision, args.lemma, args.pos)
-    lines = []
+    lines = [f"“{args.lemma}” is stored as “{board.lemma}”."] if board.lemma != args.lemma.strip() else []
     for sense in board.senses.values():
         lines.append(f"{sense.sense}  {sense.definition}".rstrip())
         for row in map(board.sentences.__getitem__, board.cards_of(sense.sense)):
             text, start, end = row.sentence, row.start, row.end
             lines.append(f"    {text[:start]}[{text[start:end]}]{text[end:]}" if end else f"    {text}  (not marked)")
-    return Result("\n".join(lines) or f"{revision} has no senses of {board}.", saving.opened(revision, board))
+    return Result("\n".join(lines) or f"{revision} has no senses of {board}.", saving.opened(revision, board, None))
 
 
 def merge(args: Namespace) -> Result:
@@ -46,7 +47,13 @@ def merge(args: Namespace) -> Result:
     draft = boards.find(seen, args.lemma, args.pos)
     draft.merge(*args.senses)
     message = args.message or f"Merge senses {', '.join(args.senses)} of {draft}"
-    return saved(saving.save(seen=seen, draft=draft, author=None, message=message))
+    settled = dict.fromkeys(args.theirs, merging.THEIRS) | dict.fromkeys(args.mine, merging.MINE)
+    try:
+        made, is_new = saving.save(seen=seen, draft=draft, author=None, message=message, settled=settled)
+    except saving.Clashing as error:
+        advice = "Run this again with --mine ID or --theirs ID for each."
+        raise Conflict("\n".join([str(error), *map(str, error.clashes), advice])) from None
+    return saved(made) if is_new else Result(f"There is nothing to change in {made}.", saved(made).data)
 
 
 def rules(args: Namespace) -> Result:
@@ -68,7 +75,8 @@ def rules(args: Namespace) -> Result:
 
 def proposals(args: Namespace) -> Result:
     """List a model's open proposals"""
-    found = [proposed.as_dict(proposal) for proposal in proposed.search(inventory(args), args.lemma, args.kind)]
+    revision = inventory(args)
+    found = proposed.listed(revision, proposed.search(revision, args.lemma, args.kind))
     rows = [{name: row[name] for name in ("id", "lemma", "pos", "model", "text")} for row in found]
     empty = "No open proposals. `lexicurate suggest senses` asks a model for some."
     return command.listing("proposals", rows, empty)._replace(data={"proposals": found})
@@ -106,6 +114,9 @@ class Command(command.Command):
         of[todo].add_argument("--words", metavar="BENCHMARK", help="list its words, and not the inventory's")
         of[todo].add_argument("--all", action="store_true", help="also the words that are ready")
         of[merge].add_argument("senses", nargs="+", metavar="SENSE")
+        for side in (merging.MINE, merging.THEIRS):
+            hint = f"keep {side} in this clash with a change made after REV"
+            of[merge].add_argument(f"--{side}", action="append", default=[], metavar="ID", help=hint)
         add = of[rules].add_argument
         add("--most", type=int, default=worklist.MOST_SENSES, metavar="N", help="senses a word (default: %(default)s)")
         add("--merge", action=BooleanOptionalAction, default=True, help="merge related senses")

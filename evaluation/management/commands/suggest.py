@@ -31,7 +31,7 @@ def senses(args: Namespace) -> Result:
     batch = sense_suggestions.plan(revision=revision, draft=draft, model=model, layer=args.layer)
     with command.progress_bar("Encoding") as progress:
         stored = sense_suggestions.perform(batch, progress)
-    found = [proposals.as_dict(proposal) for proposal in stored if proposal.kind != proposals.MAP]
+    found = proposals.listed(revision, stored.exclude(kind=proposals.MAP))
     counts = Counter(proposal["kind"] for proposal in found)
     lines = [f"{proposal['id']}  {proposal['text']}" for proposal in found if draft]
     lines.append(

@@ -1,0 +1,50 @@
+"""Telling when a sentence is on a board already. Case, spacing and Unicode's forms make no difference."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from curation.formats import cells
+from curation.formats.records import Sentence
+
+
+class Use(NamedTuple):
+    """A sentence with the span of its target, which is 0 to 0 until it is marked."""
+
+    sentence: str
+    start: int
+    end: int
+
+
+def use_of(row: Sentence) -> Use:
+    return Use(row.sentence, row.start, row.end)
+
+
+def folded(text: str) -> str:
+    return "".join(cells.normal(text).casefold().split())
+
+
+def target_of(use: Use) -> int | None:
+    return len(folded(use.sentence[: use.start])) if use.end else None
+
+
+class Index:
+    """A sentence that has the word twice is two examples, if each has another of them marked."""
+
+    def __init__(self, uses: Mapping[int, Use]) -> None:
+        self.by_text: dict[str, dict[int, int | None]] = defaultdict(dict)
+        for uid, use in uses.items():
+            self.add(uid, use)
+
+    def add(self, uid: int, use: Use) -> None:
+        self.by_text[folded(use.sentence)][uid] = target_of(use)
+
+    def same(self, use: Use) -> list[int]:
+        """The ids of those with this text and this target."""
+        return [uid for uid, target in self.by_text[folded(use.sentence)].items() if target == target_of(use)]
+
+    def alike(self, use: Use) -> list[int]:
+        """Those, and then the ones that could be the same, since one of the two is not marked."""
+        same = self.same(use)
+        targets = self.by_text[folded(use.sentence)]
+        return same + [uid for uid, target in targets.items() if uid not in same and None in (target, target_of(use))]
