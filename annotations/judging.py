@@ -7,8 +7,9 @@ from django.utils import timezone
 
 from annotations import leases, slots
 from annotations.models import Campaign, Item, Judgment, Lease, Member
+from curation import people
 from curation.database import fetch, store
-from curation.errors import Conflict, NotFound, UserError
+from curation.errors import Conflict, Forbidden, NotFound, UserError
 from curation.models import User
 
 Outcome = Judgment.Outcome
@@ -51,7 +52,12 @@ def lock_lease(user: User, lease_id: int) -> Lease:
         raise NotFound("You have no such lease.")
     lease: Any = fetch(Lease, "WHERE id = %s", lease_id)
     lease.item = fetch(Item, "WHERE id = %s", lease.item_id)
-    lease.member = fetch(Member, "WHERE id = %s", lease.member_id)
+    # Erasure takes the same lock, so an answer that was on its way finds the account closed here.
+    clause = "JOIN curation_user u ON u.id = t.user_id WHERE t.id = %s AND u.is_active"
+    member = fetch(Member, clause, lease.member_id)
+    if member is None:
+        raise Forbidden(people.CLOSED)
+    lease.member = member
     lease.member.campaign = campaign
     return cast(Lease, lease)
 

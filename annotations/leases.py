@@ -15,6 +15,7 @@ from django.utils import timezone
 
 from annotations import slots
 from annotations.models import Campaign, Item, Judgment, Lease, Member
+from curation import people
 from curation.database import fetch, store
 from curation.models import User
 
@@ -23,6 +24,7 @@ from curation.models import User
 def next_for(*, user: User, name: str) -> tuple[Member, Lease | None]:
     """Join the campaign if need be, and return the lease that the user holds, or a new one."""
     campaign = Campaign.objects.visible_to(user).named(name).locked()
+    people.require_active(user)
     member, _ = campaign.members.get_or_create(user=user)
     return member, current_or_next(member)
 

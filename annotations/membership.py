@@ -54,13 +54,16 @@ def join(*, secret: str, user: User | None, participant: str = "") -> User:
         member = campaign.members.create(user=user, outside_id=participant)
         invitation.joined += 1
         invitation.save()
-    if not member.user or not member.user.is_active:
-        raise Forbidden("This account has been blocked.")
+    if member.user is None:
+        raise Forbidden(people.CLOSED)
+    people.require_active(member.user)
     return member.user
 
 
 def enrol(*, campaign: Campaign, name: str) -> Member:
-    return campaign.members.get_or_create(user=people.find_user(name))[0]
+    user = people.find_user(name)
+    people.refuse_erased(user)
+    return campaign.members.get_or_create(user=user)[0]
 
 
 def find_member(campaign: Campaign, name: str) -> Member:

@@ -15,6 +15,7 @@ from curation.models import Role, Token, User
 from curation.validation import check
 
 LINK_LIFE = timedelta(days=7)
+CLOSED = "This account has been blocked or erased."
 SPENT_LINK = "This link has been used, or has expired. An admin, or `lexicurate user link`, gives a new one."
 
 
@@ -38,9 +39,21 @@ def locked(user: User) -> User:
     return User.objects.select_for_update(no_key=True).get(pk=user.pk)
 
 
+def refuse_erased(user: User) -> None:
+    if user.is_erased:
+        raise Conflict(f"{user} was erased, and the account cannot be used or reopened. Add a new person instead.")
+
+
+def require_active(user: User) -> None:
+    """For a write that has just taken its lock: the account may have been closed since the request signed in."""
+    if not User.objects.filter(pk=user.pk, is_active=True).exists():
+        raise Forbidden(CLOSED)
+
+
 @transaction.atomic
 def change_user(*, user: User, role: str, is_active: bool) -> None:
     admins = set(User.objects.select_for_update().filter(role=Role.ADMIN, is_active=True))
+    refuse_erased(locked(user))
     if admins == {user} and not (role == Role.ADMIN and is_active):
         raise UserError(f"{user} is the only admin. Make someone else an admin first.")
     user.role, user.is_active = role, is_active
@@ -50,6 +63,21 @@ def change_user(*, user: User, role: str, is_active: bool) -> None:
         user.tokens.filter(purpose=Token.Purpose.SIGN_IN).delete()
 
 
+def stand_in() -> str:
+    return f"erased-{secrets.token_hex(5)}"
+
+
+@transaction.atomic
+def close_for_good(user: User) -> None:
+    """Take away the account's name and every way into it."""
+    if User.objects.filter(pk=user.pk, is_erased=True).exists():
+        return
+    change_user(user=user, role=Role.ANNOTATOR, is_active=False)
+    revoke_tokens(user)
+    set_password(user, None)
+    User.objects.filter(pk=user.pk).update(username=stand_in(), is_erased=True, last_login=None)
+
+
 def digest(secret: str) -> str:
     return hashlib.sha256(secret.encode()).hexdigest()
 
@@ -57,7 +85,9 @@ def digest(secret: str) -> str:
 @transaction.atomic
 def issue_token(user: User, purpose: str = Token.Purpose.API) -> str:
     """A new secret, which replaces the user's last one for that purpose."""
-    if not locked(user).is_active:
+    user = locked(user)
+    refuse_erased(user)
+    if not user.is_active:
         raise Conflict(f"{user} is blocked, and can be given no link or token. Unblock them first, under People.")
     secret = secrets.token_hex(20)
     user.tokens.filter(purpose=purpose).delete()
@@ -74,6 +104,7 @@ def revoke_tokens(user: User) -> None:
 def set_password(user: User, password: str | None) -> None:
     """None removes it. This also ends their sessions, each of which is bound to the password's hash."""
     current = locked(user)
+    refuse_erased(current)
     if password is not None and not (current.is_active and current.password == user.password):
         raise Conflict("Your account was changed meanwhile, and the password is not set. Sign in again.")
     user.set_password(password)

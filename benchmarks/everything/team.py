@@ -78,10 +78,12 @@ def accounts(bench: Bench) -> None:
     for address in ("/account/token/", "/sign-out/"):
         bench.request("POST", address, {}, who="rita")
     bench.request("DELETE", "/api/v1/users/rita/token/")
+    bench.get("/people/erase/?name=person1", "/api/v1/mentions/?name=person1")
+    bench.request("POST", "/api/v1/mentions/", {"name": "person1", "replace": ["all"]})
     bench.request("POST", "/people/erase/", {"name": "person1", "sure": "on"})
     bench.request("POST", "/api/v1/erasures/", {"name": "person2"})
     bench.command("user", "list")
-    for action in ("link", "token", "reset", "revoke", "erase"):
+    for action in ("link", "token", "reset", "revoke", "mentions", "erase"):
         bench.command("user", action, "sam")
 
 

@@ -16,6 +16,7 @@ class PersonSerializer(serializers.Serializer[Any]):
     name = serializers.CharField(source="username")
     role = serializers.ChoiceField(Role.values)
     is_active = serializers.BooleanField(read_only=True)
+    is_erased = serializers.BooleanField(read_only=True)
     token = serializers.CharField(read_only=True, required=False, help_text="Given once, when the person is added")
 
 

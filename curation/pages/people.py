@@ -6,7 +6,7 @@ from django import forms
 from django.contrib import auth, messages
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.http import HttpResponse, HttpResponseBase
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from curation import people
@@ -88,6 +88,9 @@ class AccessForm(forms.Form):
 @page(Role.ADMIN, "GET POST")
 def person(request: Request, pk: int) -> HttpResponseBase:
     user = get_object_or_404(User, pk=pk)
+    if user.is_erased and request.method != "POST":
+        return render(request, "people/erased.html", {"person": user})
+    people.refuse_erased(user)
     if "reset" in request.POST:
         return reset(request, user)
     if "link" in request.POST:

@@ -13,6 +13,7 @@ pages = [
 ]
 api = [
     path("erasures/", people.Erasures.as_view()),
+    path("mentions/", people.Mentions.as_view()),
     path("status/", status_api.Status.as_view()),
     path("jobs/", status_api.Jobs.as_view()),
     path("jobs/<int:pk>/cancel/", status_api.Cancel.as_view()),

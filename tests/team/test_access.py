@@ -40,7 +40,7 @@ RULES = {
         /api/v1/{catalogue/,catalogue/*/,aggregate/,score-tables/,follows/,follows/*/,analyses/*/files/*}
     """,
     "admin": """
-        /people/{,*/,erase/}  /api/v1/{users,erasures}/  /new-campaign/  /campaigns/*/{,settings/}
+        /people/{,*/,erase/}  /api/v1/{users,erasures,mentions}/  /new-campaign/  /campaigns/*/{,settings/}
         /{,api/v1/}campaigns/*/{checks,invitations,members,items,judgments,publish}/
         /api/v1/campaigns/*/{dashboard,invitations/*,members/*,checks/*,items/*/ruling}/
         /api/v1/mining/  POST/api/v1/{campaigns,releases}/  PATCH/api/v1/{campaigns/*,releases/*/*}/

@@ -1,8 +1,9 @@
+import shlex
 from argparse import ArgumentParser, Namespace
 
 from curation import command, people
 from curation.models import Role, User
-from lexicurate import erasure
+from lexicurate import erasure, mentions
 
 
 def add(args: Namespace) -> command.Result:
@@ -40,14 +41,36 @@ def revoke(args: Namespace) -> command.Result:
 
 
 def erase(args: Namespace) -> command.Result:
-    """Erase a person's data for good, and keep their judgments. NAME may be a pseudonym or a Prolific id"""
-    judgments = erasure.erase(args.name)
-    return command.Result(erasure.outcome(judgments), {"judgments": judgments})
+    """Erase a person's data for good, and list the mentions of them. NAME may be a pseudonym or a Prolific id"""
+    erased = erasure.erase(args.name, args.replace)
+    return with_mentions(str(erased), erased.mentions, judgments=erased.judgments, replaced=erased.replaced)
+
+
+def mentions_(args: Namespace) -> command.Result:
+    """List where free text mentions a name, and replace the chosen mentions for good"""
+    replaced = mentions.replace([args.name], args.replace)
+    left = mentions.find([args.name])
+    counts = f"{replaced:,} replaced, {len(left):,} kept" if replaced else f"{len(left):,}"
+    return with_mentions(f"Mentions in free text: {counts}.", left, replaced=replaced)
+
+
+def with_mentions(outcome: str, left: list[mentions.Mention], **counts: int) -> command.Result:
+    lines = [outcome]
+    for mention in left:
+        marked = " ".join(f"{mention.before}«{mention.name}»{mention.after}".split())
+        lines.append(f"{mention.id or '-':10}  {mention.where}: {marked}")
+    for name in sorted({mention.name.lower() for mention in left if mention.id}):
+        lines.append(f"To replace some: lexicurate user mentions {shlex.quote(name)} --replace ID [ID ...]")
+    listed = [
+        {"id": mention.id, "where": mention.where, "name": mention.name, "text": mention.text, "before": mention.before}
+        for mention in left
+    ]
+    return command.Result("\n".join(lines), {**counts, "mentions": listed})
 
 
 def list_(args: Namespace) -> command.Result:
     """List everyone"""
-    users = User.objects.order_by("username").values("username", "role", "is_active")
+    users = User.objects.order_by("username").values("username", "role", "is_active", "is_erased")
     return command.listing("users", [dict(user) for user in users], "Nobody yet. Try `lexicurate user add`.")
 
 
@@ -57,8 +80,12 @@ class Command(command.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         action = command.actions(parser)
         adding, linking, resetting = action(add), action(link), action(reset)
-        for each in (adding, linking, resetting, action(token), action(revoke), action(erase)):
+        issuing, revoking, erasing, searching = action(token), action(revoke), action(erase), action(mentions_)
+        for each in (adding, linking, resetting, issuing, revoking, erasing, searching):
             each.add_argument("name", metavar="NAME")
+        for each in (erasing, searching):
+            hint = "the mentions to replace with [erased], or `all`"
+            each.add_argument("--replace", nargs="+", action="extend", default=[], metavar="ID", help=hint)
         for each in (adding, linking, resetting):
             command.add_site_option(each)
         adding.add_argument("--role", choices=Role.values, default=Role.ANNOTATOR, help="default: %(default)s")

@@ -1,0 +1,204 @@
+"""Finding a name in what people have written, and replacing the mentions that an admin chooses.
+
+Only a person can tell the name Mark from “Mark these as antonyms”, so nothing here is replaced unasked. A dataset's
+own rows are not searched: they are words, and are curated like any others.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NamedTuple
+
+from django.db import connection, transaction
+from django.db.models import QuerySet
+
+from annotations.models import Campaign, Judgment, Member
+from curation.errors import Conflict, UserError
+from curation.models import Dataset, Job, Revision
+from curation.models.corpora import Corpus
+from curation.models.errands import Errand, Piece, Reading
+from curation.models.jobs import SharedFile
+from curation.models.mining import Mining
+from curation.models.proposals import Batch
+from curation.models.releases import Release
+from evaluation.models import Analysis, Run
+from evaluation.models.refits import Refit
+
+STAND_IN = "[erased]"
+ALL = "all"
+CONTEXT = 60  # characters shown on each side
+# Thai, Chinese and Japanese have no spaces, and Korean joins particles to a name, so their letters continue no name.
+LETTER = r"[^\W\u0e00-\u0e7f\u2e80-\u9fff\uac00-\ud7af]"
+JOINER = r"[.@+-]"  # what else an account's name may hold
+EXTENSION = rf"\.(?:csv|tsv|txt|xlsx|jsonl?|parquet|zip|gz)(?!{LETTER})"
+
+
+class Mention(NamedTuple):
+    """One occurrence. Its id changes with its text, so a choice never applies to a text that was not shown."""
+
+    id: str | None  # None where the text cannot be changed
+    where: str
+    before: str
+    name: str
+    after: str
+
+    @property
+    def text(self) -> str:
+        return self.before + self.name + self.after
+
+
+class Place(NamedTuple):
+    rows: QuerySet[Any]
+    fields: str  # with spaces between
+    title: Callable[[Any], str]
+    why_fixed: str = ""
+
+
+def places() -> list[Place]:
+    def of_campaign(member: Member) -> str:
+        return f"A worker in {member.campaign}"
+
+    def of_answer(judgment: Judgment) -> str:
+        return f"Answer by {judgment.member} in {judgment.member.campaign}"
+
+    in_use, is_path = "other things refer to it", "it is needed to find the file"
+    return [
+        Place(Revision.objects.all(), "message credit described", str),
+        Place(Revision.objects.exclude(source__startswith=Campaign.SOURCE), "source", str),
+        Place(Judgment.objects.commented(), "comment", of_answer),
+        Place(Campaign.objects.all(), "question guidelines", lambda campaign: f"Campaign {campaign}"),
+        Place(Corpus.objects.all(), "credit source", lambda corpus: f"Corpus {corpus}"),
+        Place(Errand.objects.all(), "title options message result", lambda errand: f"Errand {errand.pk}"),
+        Place(Reading.objects.all(), "options findings", lambda reading: f"Upload {reading.draft_id}"),
+        Place(Piece.objects.defer("data"), "name", lambda piece: f"A file of errand {piece.errand_id}"),
+        Place(Job.objects.exclude(error=""), "error", lambda job: f"Job {job.pk}"),
+        Place(Member.objects.exclude(outside_id=""), "outside_id", of_campaign, "erase that worker too, if it is them"),
+        Place(Dataset.objects.all(), "name", lambda dataset: "A dataset", in_use),
+        Place(Campaign.objects.all(), "name", lambda campaign: "A campaign", in_use),
+        Place(Corpus.objects.all(), "name", lambda corpus: "A corpus", in_use),
+        Place(Refit.objects.all(), "name", lambda refit: "Fitted weights", in_use),
+        Place(Release.objects.all(), "title authors description url", str, "a release never changes"),
+        Place(Run.objects.all(), "model vectors table encoder", lambda run: "Runs", is_path),
+        Place(Analysis.objects.all(), "options", lambda analysis: "Analyses", is_path),
+        Place(Refit.objects.all(), "model encoder", lambda refit: "Fitted weights", is_path),
+        Place(Batch.objects.all(), "model", lambda batch: "Suggestions", is_path),
+        Place(Mining.objects.all(), "conceptnet", lambda mining: "Mining", is_path),
+        Place(SharedFile.objects.all(), "path", lambda file: "A shared file", is_path),
+    ]
+
+
+def whole(names: Collection[str]) -> re.Pattern[str]:
+    """Any of these as a whole name: `ann` is in “@Ann’s” and “ann.csv”, and not in “ann-marie” or “ann.lee”."""
+    if not names or not all(name.strip() for name in names):
+        raise UserError("Give the name to look for.")
+    either = "|".join(re.escape(name.strip()) for name in sorted(names, key=len, reverse=True))
+    start, end = rf"(?<!{LETTER})(?<!{LETTER}{JOINER})", rf"(?:(?={EXTENSION})|(?!{JOINER}?{LETTER}))"
+    return re.compile(f"{start}(?:{either}){end}", re.IGNORECASE)
+
+
+def map_strings(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {key: map_strings(part, change) for key, part in value.items()}
+    if isinstance(value, list):
+        return [map_strings(part, change) for part in value]
+    return change(value) if isinstance(value, str) else value
+
+
+class Passage(NamedTuple):
+    """A text or JSON field of one row, and the occurrences of a name in it."""
+
+    place: Place
+    pk: int
+    field: str
+    value: Any
+    matches: list[re.Match[str]]
+
+    def ids(self) -> list[str]:
+        identity = json.dumps([self.place.rows.model._meta.label, self.pk, self.field, self.value])
+        positions = (f"{identity} {number} {match.span()}" for number, match in enumerate(self.matches))
+        return [hashlib.sha256(position.encode()).hexdigest()[:10] for position in positions]
+
+    def mentions(self) -> Iterator[Mention]:
+        where = f"{self.place.title(self.place.rows.get(pk=self.pk))}: {self.field.replace('_', ' ')}"
+        if self.place.why_fixed:
+            where += f" (not replaceable: {self.place.why_fixed})"
+        for mention_id, match in zip(self.ids(), self.matches, strict=True):
+            before, after = match.string[: match.start()], match.string[match.end() :]
+            before = before if len(before) <= CONTEXT else f"…{before[-CONTEXT:]}"
+            after = after if len(after) <= CONTEXT else f"{after[:CONTEXT]}…"
+            yield Mention(None if self.place.why_fixed else mention_id, where, before, match[0], after)
+
+    def replace(self, pattern: re.Pattern[str], chosen: Collection[str]) -> None:
+        row, ids = self.place.rows.filter(pk=self.pk), iter(self.ids())
+        if list(row.select_for_update().values_list(self.field, flat=True)) != [self.value]:
+            raise stale()
+
+        def without_chosen(text: str) -> str:
+            return pattern.sub(lambda match: STAND_IN if next(ids) in chosen else match[0], text)
+
+        row.update(**{self.field: map_strings(self.value, without_chosen)})
+
+
+def stale() -> Conflict:
+    return Conflict("A chosen mention is not there, or its text has changed. Nothing was done: list them again.")
+
+
+def passages(pattern: re.Pattern[str], leaving: Sequence[Member] = ()) -> Iterator[Passage]:
+    """Python does the matching, since the two databases differ on letter case beyond ASCII."""
+
+    def matches_in(value: Any) -> list[re.Match[str]]:
+        matches: list[re.Match[str]] = []
+
+        def note(text: str) -> str:
+            matches.extend(pattern.finditer(text))
+            return text
+
+        map_strings(value, note)
+        return matches
+
+    for place in places():
+        rows, fields = place.rows.order_by("pk"), place.fields.split()
+        if rows.model is Judgment:
+            rows = rows.exclude(member__in=leaving)
+        if rows.model is Member:
+            rows = rows.exclude(pk__in=[member.pk for member in leaving])
+        for pk, *values in list(rows.values_list("pk", *fields)):
+            for field, value in zip(fields, values, strict=True):
+                if matches := matches_in(value):
+                    yield Passage(place, pk, field, value, matches)
+
+
+def find(names: Collection[str], leaving: Sequence[Member] = ()) -> list[Mention]:
+    """`leaving` are members who are about to be erased, whose own comments and ids go whole."""
+    every = (mention for passage in passages(whole(names), leaving) for mention in passage.mentions())
+    return list(dict.fromkeys(every))  # many runs name one path
+
+
+@contextmanager
+def scrubbing() -> Iterator[None]:
+    """A transaction after which SQLite's files hold nothing of what it replaced."""
+    if connection.vendor == "sqlite":
+        connection.cursor().execute("PRAGMA secure_delete=ON")
+    with transaction.atomic():
+        yield
+    if connection.vendor == "sqlite" and not connection.in_atomic_block:
+        connection.cursor().execute("PRAGMA wal_checkpoint(TRUNCATE)")
+
+
+def replace(names: Collection[str], ids: Collection[str]) -> int:
+    """Replace the mentions with these ids, or all that can be if one is `all`. Return how many."""
+    pattern = whole(names)
+    if not ids:
+        return 0
+    with scrubbing():
+        replaceable = [passage for passage in passages(pattern) if not passage.place.why_fixed]
+        known = {mention_id for passage in replaceable for mention_id in passage.ids()}
+        if set(ids) - known - {ALL}:
+            raise stale()
+        chosen = known if ALL in ids else set(ids)
+        for passage in replaceable:
+            if not chosen.isdisjoint(passage.ids()):
+                passage.replace(pattern, chosen)
+    return len(chosen)
