@@ -3,17 +3,20 @@
 import random
 import re
 from collections.abc import Sequence
+from contextlib import suppress
+from datetime import timedelta
 from itertools import count
 from typing import Any
 
-from django.db import transaction
+from django.db import Error, IntegrityError, transaction
+from django.utils import timezone
 
 from annotations import slots
 from annotations.models import Campaign, Item, Member, loosely
 from annotations.tasks import TASKS
 from curation import revisions
 from curation.database import chunks, in_turns, insert_rows
-from curation.errors import UserError
+from curation.errors import Conflict, UserError
 from curation.formats import cells
 from curation.formats.records import BENCHMARK, PLACEHOLDER, RELATIONS, Content, Pair, Tuple
 from curation.formats.streams import Progress, silent
@@ -23,6 +26,7 @@ from curation.models.proposals import Proposal
 from curation.validation import check
 
 DEFAULT_SCALE, TOP_RATING = [0, 6], 10
+ABANDONED = timedelta(seconds=20)  # without a sign of life from whoever is creating it
 ORDERED_BY = {"antonyms": "antonyms", "relation-rating": "tuples"}  # a campaign's task → that of `suggest`
 
 
@@ -46,7 +50,27 @@ def draft(*, name: str, dataset: str, task: str, **settings: Any) -> Campaign:
 def create(*, author: User | None, only_new: bool = False, progress: Progress = silent, **settings: Any) -> Campaign:
     """With `only_new`, leave out rows that are already rated or tagged, or are in another campaign of this task."""
     campaign = draft(**settings)
-    Campaign.objects.filter(name=campaign.name, size=None).delete()  # left by a creation that was interrupted
+    reserve_name(campaign)
+    try:
+        fill(campaign, author, only_new, progress)
+    except BaseException:
+        with suppress(Error):  # with the database gone, it is soon taken to be abandoned
+            Campaign.objects.filter(pk=campaign.pk).delete()
+        raise
+    return campaign
+
+
+def reserve_name(campaign: Campaign) -> None:
+    """Store the campaign with no size, which hides it. One that was left so by a killed process gives up its name."""
+    try:
+        with transaction.atomic():
+            Campaign.objects.filter(name=campaign.name, size=None, created_at__lt=timezone.now() - ABANDONED).delete()
+            campaign.save()
+    except IntegrityError:
+        raise Conflict(f"A campaign “{campaign}” is being created just now. Look for it in a moment.") from None
+
+
+def fill(campaign: Campaign, author: User | None, only_new: bool, progress: Progress) -> None:
     if campaign.rules.has_scale:
         campaign.revision = benchmark_to_fill(campaign, author)
     rows = rows_to_ask(campaign, only_new)
@@ -54,16 +78,15 @@ def create(*, author: User | None, only_new: bool = False, progress: Progress = 
         campaign.templates = usual_templates(campaign.revision.language) | campaign.templates
         for row in rows.values():
             check_has_sentence(campaign, row.relation, row.sentence)
-
-    campaign.save()
     for chunk in in_turns(chunks(list(enumerate(order_of(campaign, rows), 1)))):
         progress(chunk[0][0] - 1, len(rows))
         items = [(campaign.pk, uid, turn, campaign.judgments, *asked_about(rows[uid])) for turn, uid in chunk]
         with transaction.atomic():
+            if not Campaign.objects.filter(pk=campaign.pk).update(created_at=timezone.now()):
+                raise Conflict(f"Another campaign has taken the name “{campaign}”.")
             insert_rows(Item, ["campaign", "uid", "turn", "free", "words", "key", "sentence"], items)
     campaign.size = campaign.last_turn = len(rows)
     campaign.save()
-    return campaign
 
 
 def asked_about(row: Any) -> tuple[Sequence[str], str, str]:
@@ -119,12 +142,13 @@ def benchmark_to_fill(campaign: Campaign, author: User | None) -> Revision:
     """A bare list of pairs is filled in. Other people's scores are never overwritten: their pairs are copied."""
     source = campaign.revision
     pairs = list(revisions.read(source, Pair).values())
-    is_taken = Campaign.objects.filter(revision__dataset=source.dataset).exclude(scale=[]).exists()
+    others = Campaign.objects.filter(revision__dataset=source.dataset).exclude(pk=campaign.pk)
+    is_taken = others.exclude(scale=[]).exists()
     if not is_taken and all(pair.score is None and not pair.ratings for pair in pairs):
         return source
     if Dataset.objects.visible().filter(name=campaign.name).exists():
         raise UserError(f"The ratings go to a new benchmark named after the campaign, and “{campaign}” is taken.")
-    bare = [pair._replace(score=None, ratings=[], tallies=[]) for pair in pairs]
+    bare = [pair._replace(score=None, ratings=[], decided="", evidence={}) for pair in pairs]
     import_content(
         name=campaign.name,
         content=Content(BENCHMARK, {Pair: bare}, {Pair: set(Pair._fields)}),
@@ -138,7 +162,7 @@ def benchmark_to_fill(campaign: Campaign, author: User | None) -> Revision:
 
 def usual_templates(language: str) -> dict[str, str]:
     """EVALution's for English, and whatever the last campaign in this language used."""
-    earlier = Campaign.objects.filter(revision__language=language).exclude(templates={}).order_by("-pk").first()
+    earlier = Campaign.objects.ready().filter(revision__language=language).exclude(templates={}).order_by("-pk").first()
     return (RELATIONS if language.lower().partition("-")[0] == "en" else {}) | (earlier.templates if earlier else {})
 
 

@@ -1,24 +1,27 @@
 """Turning a campaign's judgments into a revision of its dataset."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
-
-from django.db.models import QuerySet
 
 from annotations import sorting
 from annotations.answers import answers
 from annotations.consensus import METHODS
 from annotations.consensus.labels import Labels
-from annotations.models import Campaign, Item, Report, loosely
-from annotations.tasks.base import Tally, Task
+from annotations.models import Campaign, Report
+from annotations.tasks.base import Task
 from curation import revisions
+from curation.changes import Change
 from curation.errors import UserError
+from curation.evidence.sources import THIS_ROW, Evidence, Part, spellings_of
+from curation.evidence.totals import shown
+from curation.formats.cells import loosely
 from curation.formats.records import Tuple
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Dataset, Revision, User
-from curation.revisions import Change
+
+NAMED = 5  # of the items that are left out
 
 
 class Preview(NamedTuple):
@@ -29,14 +32,25 @@ class Preview(NamedTuple):
     stale: int = 0
     listed: list[int] = []  # the item of each change that shows
     modelled: list[Any] = []  # (item, label) by the consensus model, where the campaign uses one
+    left_out: list[str] = []  # the words of the first stale items
 
     def as_dict(self) -> dict[str, Any]:
-        return {"outcomes": self.outcomes, "stale": self.stale}
+        return {"outcomes": self.outcomes, "stale": self.stale, "left_out": self.left_out}
 
     def __str__(self) -> str:
         commonest_first = sorted(self.outcomes.items(), key=lambda pair: (-pair[1], pair[0]))
         said = ", ".join(f"{n:,} {outcome}" for outcome, n in commonest_first) or "nothing new"
-        return f"{said}; {self.stale:,} left out, because their rows were removed or edited" if self.stale else said
+        if not self.stale:
+            return said
+        names = ", ".join([*self.left_out, "…"] if self.stale > len(self.left_out) else self.left_out)
+        return f"{said}; {self.stale:,} left out, because their rows were removed or reworded ({names})"
+
+
+class Home(NamedTuple):
+    """Where the answers about an item belong."""
+
+    uid: int
+    row: int  # as in `Part`
 
 
 def head_of(campaign: Campaign) -> Revision:
@@ -45,16 +59,17 @@ def head_of(campaign: Campaign) -> Revision:
 
 def plan(campaign: Campaign, head: Revision) -> tuple[Preview, list[Change]]:
     modelled = modelled_labels(campaign)
-    found, stale = changes_for(campaign, campaign.items.all(), head, modelled)
-    outcomes = Counter(outcome(campaign.rules, changes[0]) for changes in found.values())
-    listed = [item for item, changes in found.items() for change in changes if shows(change)]
-    return Preview(dict(outcomes), stale, listed, list(modelled.items())), list(chain(*found.values()))
+    by_item, stale = changes_for(campaign, head, modelled)
+    outcomes = Counter(outcome(campaign.rules, changes[0]) for changes in by_item.values())
+    listed = [item for item, changes in by_item.items() for change in changes if shows(change)]
+    preview = Preview(dict(outcomes), len(stale), listed, list(modelled.items()), stale[:NAMED])
+    return preview, list(chain(*by_item.values()))
 
 
 def shows(change: Change) -> bool:
-    """A row whose tallies alone change looks the same."""
+    """A row whose evidence changes may still show the same totals."""
     before, after = change.before, change.after
-    return not hasattr(after, "tallies") or before._replace(tallies=after.tallies) != after
+    return not hasattr(after, "evidence") or before._replace(evidence=after.evidence) != after
 
 
 def modelled_labels(campaign: Campaign) -> dict[int, Any]:
@@ -65,50 +80,72 @@ def modelled_labels(campaign: Campaign) -> dict[int, Any]:
 
 
 def changes_for(
-    campaign: Campaign, items: QuerySet[Item], head: Revision, modelled: Mapping[int, Any]
-) -> tuple[dict[int, list[Change]], int]:
-    """The changes by item, and how many items are stale."""
-    task, items = campaign.rules, items.exclude(uid=None)
+    campaign: Campaign, head: Revision, modelled: Mapping[int, Any], only: Collection[int] = ()
+) -> tuple[dict[int, list[Change]], list[str]]:
+    """The changes, each under the first item that leads to it, and the words of the items that are stale.
+
+    `only` narrows them to some items.
+    """
+    task, items = campaign.rules, campaign.items.exclude(uid=None)
     if task.sorts:
-        return sorting.changes(campaign, items, head)
-    rows = FACTS[task.record].objects.at(head).filter(uid__in=items.values("uid")).records()
+        return sorting.changes(campaign, items.filter(pk__in=only) if only else items, head)
+    stored = FACTS[task.record].objects.at(head)
+    merged = stored.filter(evidence__has_key="aliases").records()
+    homes = homes_by_alias(merged)
+    if only:  # rows that were merged need the answers of all their items
+        wanted = {
+            homes.get(item, Home(item[0], THIS_ROW)).uid for item in items.filter(pk__in=only).values_list("uid", "key")
+        }
+        items = items.filter(uid__in=wanted | {home.row for home in homes.values() if home.uid in wanted})
+    rows = stored.filter(uid__in=items.values("uid")).records() | merged
     values = answers(items, counts=True).by_item()
-    found, stale = {}, 0
+    after: dict[int, Any] = {}
+    first_item, stale = {}, []
     asked = items.order_by("uid").values_list("pk", "uid", "key", "sentence", "ruling")
     for pk, uid, key, sentence, ruling in asked:
-        row, own = rows.get(uid), values.get(pk, [])
-        if row is None or key != loosely(row.key):
-            stale += bool(own or ruling is not None)
-        elif own or ruling is not None or row.tallies:
-            awaited = max(0, campaign.judgments - len(own))
-            tally = task.tally(own, awaited, modelled.get(pk) if ruling is None and not awaited else ruling)
-            if (after := with_tally(task, row, tally)) != row:
-                if task.record is Tuple and not after.sentence:
-                    after = after._replace(sentence=task.show(row.key, sentence)["sentence"])
-                found[pk] = [Change(uid, row, after)]
-    return found, stale
+        home, given = homes.get((uid, key), Home(uid, THIS_ROW)), values.get(pk, [])
+        row = after.get(home.uid) or rows.get(home.uid)
+        if row is None or (home.row == THIS_ROW and key not in spellings_of(row)):
+            if given or ruling is not None:
+                stale.append(key.replace("\t", " ").strip())
+        elif given or ruling is not None or row.evidence:
+            part = part_for(campaign, given, ruling, modelled.get(pk))._replace(row=home.row)
+            if (evidence := (earlier := Evidence.of(row)).with_parts([part])) != earlier:
+                after[home.uid] = with_sentence(task, shown(row, evidence), key, sentence)
+                first_item.setdefault(home.uid, pk)
+    return {first_item[uid]: [Change(uid, rows[uid], row)] for uid, row in after.items()}, stale
 
 
-def with_tally(task: Task, row: Any, tally: Tally) -> Any:
-    """Replace what this campaign last gave the row. If that is the same, a curator's later edit stands."""
-    name = task.campaign.name
-    others = [entry for entry in row.tallies if entry[0] != name]
-    for _, published, was in (entry for entry in row.tallies if entry[0] == name):
-        if Tally(*published) == tally:
-            return row
-        row = task.count(row, Tally(*published), -1)._replace(tallies=others, **was)
-    if not tally.asked and tally.ruling is None:
+def homes_by_alias(rows: Mapping[int, Any]) -> dict[tuple[int, str], Home]:
+    """For the items whose rows were merged into these, by uid and key."""
+    return {
+        (alias.row, loosely(alias.words)): Home(uid, alias.row)
+        for uid, row in rows.items()
+        for alias in Evidence.of(row).aliases
+        if alias.row != THIS_ROW
+    }
+
+
+def part_for(campaign: Campaign, given: Iterable[Any], ruling: Any, modelled: Any) -> Part:
+    task = campaign.rules
+    ordered = sorted(map(sorted, given) if task.takes_several else given)
+    awaited = max(0, campaign.judgments - len(ordered))
+    is_modelled = ruling is None and not awaited
+    return Part(campaign.name, campaign.pk, task.collects, ordered, awaited, ruling, modelled if is_modelled else None)
+
+
+def with_sentence(task: Task, row: Any, key: str, sentence: str) -> Any:
+    """A tuple that has no sentence gets the one that annotators saw."""
+    if not isinstance(row, Tuple) or row.sentence:
         return row
-    was = {task.decides: getattr(row, task.decides)} if task.decides else {}
-    row = task.count(row, tally, 1)
-    decision = task.decide(row, tally)
-    row = row._replace(tallies=[*others, [name, list(tally), {} if decision is None else was]])
-    return row if decision is None else row._replace(**{task.decides: decision})
+    return row._replace(sentence=task.show(row.key, sentence if key == loosely(row.key) else "")["sentence"])
 
 
 def outcome(task: Task, change: Change) -> str:
     if not task.decides:
         return "sorted anew" if task.sorts else "tagged"
+    if task.decides in change.after.decided.split():
+        return "left as a curator decided"
     before, after = (getattr(row, task.decides) for row in (change.before, change.after))
     return task.outcome(after, is_new=before != after)
 
@@ -122,7 +159,14 @@ def publish(
         raise UserError(f"{campaign} has {found}." if found.stale else f"{campaign} has {found} to publish.")
     message = message or f"Publish {campaign}: {found}"
     made = revisions.commit(
-        dataset=head.dataset, changes=changes, author=author, message=message, source=campaign.source, progress=progress
+        dataset=head.dataset,
+        changes=changes,
+        author=author,
+        message=message,
+        source=campaign.source,
+        by_hand=False,
+        gives_way=True,
+        progress=progress,
     )
     campaign.reports.filter(kind=Report.Kind.PREVIEW).update(result=None, basis="", computed_at=None)
     return made, found

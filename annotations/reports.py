@@ -8,12 +8,12 @@ from django.db import transaction
 from django.utils import timezone
 
 from annotations import publishing
-from annotations.models import Campaign, Item, Report
+from annotations.models import Campaign, Report
 from annotations.publishing import Preview
 from annotations.quality import Quality, assess
 from curation import jobs
+from curation.changes import Change
 from curation.models import Job
-from curation.revisions import Change
 
 T = TypeVar("T")
 Kind = Report.Kind
@@ -99,8 +99,7 @@ class Changes:
     def __getitem__(self, page: slice) -> list[Change]:
         if not (wanted := self.listed[page]):
             return []
-        items, head = Item.objects.filter(pk__in=wanted), publishing.head_of(self.campaign)
-        found, _ = publishing.changes_for(self.campaign, items, head, self.modelled)
+        found, _ = publishing.changes_for(self.campaign, publishing.head_of(self.campaign), self.modelled, wanted)
         shown = [change for changes in found.values() for change in changes if publishing.shows(change)]
         begun = self.listed[: page.start].count(wanted[0])  # an item's changes may run over two pages
         return shown[begun : begun + len(wanted)]

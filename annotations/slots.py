@@ -103,8 +103,11 @@ def uncount(item_ids: Collection[int]) -> None:
 
 
 def counting(valid: list[Given], role: str, room: int) -> dict[int, Any]:
-    """The answers that count, by id: the earliest for which there is room, and all that were collected elsewhere."""
-    answers = [j for j in valid if j.outcome == Outcome.ANSWERED and not j.attempt and role != Item.Role.QUIZ]
+    """The answers that count, by id: the earliest for which there is room, and all that were collected elsewhere.
+
+    Tries at the quiz never count. What was said about a row before it became a quiz question still does.
+    """
+    answers = [j for j in valid if j.outcome == Outcome.ANSWERED and not j.attempt]
     if role == Item.Role.WORK:
         # An answer that counts is not pushed out by a latecomer, nor by a lease.
         kept = [j for j in answers if j.counts or not j.lease_id]

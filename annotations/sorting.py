@@ -11,9 +11,8 @@ from annotations.consensus import partitions
 from annotations.models import Campaign, Item
 from annotations.tasks.partition import Card, cards, groups
 from curation.agreement import Agreement
-from curation.formats.records import Sentence
-from curation.models import FACTS, Revision
-from curation.revisions import Change
+from curation.changes import Change
+from curation.models import Revision
 from curation.senses import boards
 
 FEW = 1000  # lemmas that are looked up by name. For more, the whole inventory is read.
@@ -55,37 +54,35 @@ def case(item: Item) -> dict[str, Any]:
     }
 
 
-def changes(campaign: Campaign, items: QuerySet[Item], head: Revision) -> tuple[dict[int, list[Change]], int]:
-    """The changes by item, and how many lemmas are left out because a curator has moved their sentences.
+def changes(campaign: Campaign, items: QuerySet[Item], head: Revision) -> tuple[dict[int, list[Change]], list[str]]:
+    """The changes by item, and the lemmas that are left out because their sentences are gone or rewritten.
 
-    A lemma is published once it has all its answers, or a ruling.
+    A lemma is published once it has all its answers, or a ruling. A sentence that a curator has moved stays put.
     """
     values = answers(items, counts=True).by_item()
     asked = list(items.order_by("uid").values_list("pk", "words", "sentence", "ruling"))
     which = {"lemma__in": [words[0] for _, words, _, _ in asked]} if len(asked) <= FEW else {}
     stored = boards.read_all(head, **which)
-    own = head.dataset.revisions.filter(source=campaign.source).values("number")
-    later = FACTS[Sentence].objects.at(head).filter(added_in__gt=campaign.revision.number, **which)
-    edited = set(later.exclude(added_in__in=own).values_list("uid", flat=True))
-    found, stale = {}, 0
+    by_item, stale = {}, []
     for pk, (lemma, pos), sentence, ruling in asked:
         if ruling is None and len(values[pk]) < campaign.judgments:
             continue
         hand, before = cards(sentence), stored.get((lemma, pos), boards.Board(lemma, pos))
-        if is_stale(hand, before, edited):
-            stale += 1
-            continue
         members = defaultdict(list)
         for card, group in zip(hand, outcome(values[pk], ruling, len(hand)), strict=True):
-            members[group].append(card.uid)
+            if is_as_asked(card, before):
+                members[group].append(card.uid)
+        if sum(map(len, members.values())) < 2:
+            stale.append(str(before))
+            continue
         after = before.copy()
-        after.regroup([uids for group, uids in members.items() if group])
+        fixed = {uid for uid, row in before.sentences.items() if row.decided}
+        after.regroup([uids for group, uids in members.items() if group], fixed=fixed)
         if moves := before.changes_to(after):
-            found[pk] = moves
-    return found, stale
+            by_item[pk] = moves
+    return by_item, stale
 
 
-def is_stale(hand: list[Card], board: boards.Board, edited: set[int]) -> bool:
-    """A revert that puts every sentence back as it was asked about is no edit."""
-    now = [(row := board.sentences.get(card.uid)) and Card(card.uid, *row[2:6]) for card in hand]
-    return None in now or (now != hand and any(card.uid in edited for card in hand))
+def is_as_asked(card: Card, board: boards.Board) -> bool:
+    row = board.sentences.get(card.uid)
+    return row is not None and (row.sentence, row.start, row.end) == (card.sentence, card.start, card.end)

@@ -6,10 +6,10 @@ from typing import Any, Generic, TypeVar
 from django.db.models import Aggregate, Exists, JSONField, OuterRef, Q
 from django.db.models.lookups import IsNull
 
+from curation.changes import Change, without_returns
 from curation.database import chunks, containing
 from curation.formats.records import ACTIONS, KINDS, key_names
 from curation.models import FACTS, Revision
-from curation.revisions import Change, without_returns
 
 Key = TypeVar("Key")
 

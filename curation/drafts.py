@@ -10,19 +10,23 @@ from django.db import transaction
 from django.db.models import Sum
 from django.db.models.functions import Length
 
-from curation import errands, jobs
+from curation import errands, jobs, revisions
+from curation.catching_up import Clash
+from curation.changes import Change
 from curation.database import chunks, in_turns
 from curation.diffs import Listed
 from curation.errands import Outcome
 from curation.errors import Conflict, NotFound, UserError
+from curation.evidence.sources import JUDGED_FIELDS
 from curation.formats.reading import FIELDS, open_table, top_of
 from curation.formats.records import ACTIONS, TABLE_NAMES, Description, Top
 from curation.formats.sources import TABLE, sort_out
 from curation.formats.streams import Progress, Stream, silent
-from curation.importing import Imported, Plan, plan_sources
+from curation.import_plans import Imported, Plan
+from curation.importing import plan_sources
 from curation.models import Dataset, Revision, User
 from curation.models.errands import Errand, PlannedBlock, Reading
-from curation.revisions import QUICK_CHANGES, Change
+from curation.revisions import QUICK_CHANGES
 from curation.uploads import QUICK, is_within, outcome_of
 
 BLOCK = 200  # changes
@@ -39,15 +43,20 @@ def head_of(name: str) -> Revision | None:
     return Revision.objects.heads().filter(dataset__name=name).first()
 
 
-def find_or_start(*, author: User, pk: int, corrections: dict[str, Any]) -> Reading:
-    """The reading of a draft against the dataset as it is now. A large one has no findings until its job is done."""
+def find_or_start(*, author: User, pk: int, corrections: dict[str, Any], shown: str = "") -> Reading:
+    """The reading of a draft against the dataset as it is now, or as it was at the revision that was `shown`.
+
+    A large one has no findings until its job is done. It is not read again when the dataset changes, or a busy dataset
+    could never be imported into. Storing it finds any clash with those changes.
+    """
     with transaction.atomic():
         draft = draft_of(author, pk)
         options, head = draft.options | corrections, head_of(draft.options["name"])
         seen = head.number if head else 0
-        earlier = draft.readings.filter(seen=seen).select_related("job")
-        if found := next((r for r in earlier if r.options == options and (r.job or r.findings)), None):
-            return found
+        for earlier in draft.readings.select_related("job").order_by("-pk"):
+            is_wanted = str(earlier.seen) == shown if shown else earlier.job or earlier.seen == seen
+            if is_wanted and earlier.options == options and (earlier.job or earlier.findings):
+                return earlier
         reading = draft.readings.create(options=options, seen=seen)
         if not is_quick(draft, head):
             reading.job = jobs.queue(prepare, reading.pk)
@@ -84,6 +93,9 @@ def prepare(pk: int, progress: Progress) -> None:
         "result": plan.result(stored=False)._asdict(),
         "description": plan.description._asdict(),
         "source": plan.source,
+        "reworded": sum(
+            c.action == "changed" and c.kind in JUDGED_FIELDS and c.before.key != c.after.key for c in plan.changes
+        ),
         "table": describe(plan.top, options, plan.columns),
     }
     Reading.objects.filter(pk=pk).update(findings=findings, seen=plan.dataset.head)
@@ -154,15 +166,22 @@ def result_of(reading: Reading) -> Imported:
     return Imported(**(reading.findings or {})["result"])
 
 
-@transaction.atomic
 def store(*, reading: Reading, author: User) -> Imported | Errand:
-    draft, result = draft_of(author, reading.draft_id), result_of(reading)
-    if result.added + result.changed + result.removed > QUICK_CHANGES:
-        draft.options = {"reading": reading.pk}
-        return errands.send(draft, store_later)
-    stored = planned(reading).store(author)
-    draft.delete()
-    return stored
+    """After a clash with what was stored since the reading, the draft is read afresh."""
+    result = result_of(reading)
+    head = head_of(reading.options["name"])
+    try:
+        with revisions.writing(head.dataset) if head else transaction.atomic():
+            draft = draft_of(author, reading.draft_id)
+            if result.added + result.changed + result.removed > QUICK_CHANGES:
+                draft.options = {"reading": reading.pk}
+                return errands.send(draft, store_later)
+            stored = planned(reading).store(author)
+            draft.delete()
+            return stored
+    except Conflict:
+        Reading.objects.filter(draft_id=reading.draft_id, findings__isnull=False).delete()
+        raise
 
 
 def store_later(errand: Errand, progress: Progress) -> Outcome:
@@ -174,12 +193,19 @@ def store_later(errand: Errand, progress: Progress) -> Outcome:
 def planned(reading: Reading) -> Plan:
     name, findings, result = reading.options["name"], reading.findings or {}, result_of(reading)
     head = head_of(name)
-    if (head.number if head else 0) != reading.seen:
-        raise Conflict(f"Someone has changed {name} since your preview, and nothing was stored.")
-    dataset = head.dataset if head else Dataset(name=name, kind=result.kind)
-    description = Description(**findings["description"])
-    changes, message = list(changes_of(reading)), reading.options.get("message", "")
-    return Plan(dataset, head, changes, description, findings["source"], message, result.left_out, result.code_pages)
+    base = head.dataset.revision(reading.seen) if head and reading.seen else None
+    return Plan(
+        dataset=base.dataset if base else Dataset(name=name, kind=result.kind),
+        head=base,
+        changes=list(changes_of(reading)),
+        description=Description(**findings["description"]),
+        source=findings["source"],
+        message=reading.options.get("message", ""),
+        left_out=result.left_out,
+        code_pages=result.code_pages,
+        exported_from=result.exported_from,
+        clashes=list(map(Clash.of, result.clashes)),
+    )
 
 
 @transaction.atomic

@@ -1,17 +1,19 @@
 """Adding, editing and removing one row, as a revision."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.db import transaction
+from django.db.models import Q
 
 from curation import revisions
+from curation.changes import Change, new_relata
 from curation.errors import Conflict, NotFound, UserError
+from curation.evidence import edits
+from curation.evidence.sources import JUDGED_FIELDS
+from curation.formats import cells
 from curation.formats.columns import COLUMNS, read_record, write_record
-from curation.formats.records import KINDS, TABLE_NAMES, Relatum, Sense, Sentence, Tuple, key_names, verdict
-from curation.matching import new_relata
+from curation.formats.records import KINDS, TABLE_NAMES, Relatum, Sense, Sentence, Tuple, key_names
 from curation.models import FACTS, Dataset, Revision, User
-from curation.revisions import Change
 
 
 def tables_of(dataset: Dataset) -> dict[str, type]:
@@ -30,7 +32,6 @@ def read_row(revision: Revision, kind: type, uid: int) -> Any:
     return found[uid]
 
 
-@transaction.atomic
 def edit_row(
     *,
     seen: Revision,
@@ -39,66 +40,100 @@ def edit_row(
     texts: Mapping[str, str] | None,
     author: User | None,
     message: str = "",
+    is_respelt: bool = False,
 ) -> Revision:
     """Change a row's given fields, add a row (no `uid`) or remove one (no `texts`).
 
-    `seen` is the revision that the editor was looking at. Others' edits since then matter only if they touch this row.
+    `seen` is the revision that the editor was looking at. Others' edits since then matter only if they clash with this
+    one. A row with other words loses its votes and tags, unless it `is_respelt`.
     """
-    head = revisions.lock_head(seen.dataset)
-    before = read_row(head, kind, uid) if uid is not None else None
-    if uid is not None and before != read_row(seen, kind, uid):
-        raise Conflict(f"Someone changed this row after revision {seen.number}. Reload to see their version.")
-    after = None if texts is None else edited(kind, before, texts)
+    before = read_row(seen, kind, uid) if uid is not None else None
+    after = None if texts is None else edited(kind, before, texts, is_respelt)
     if after == before:
         raise UserError("Nothing was changed.")
     change = Change(uid, before, after)
-    if after and (not before or before.key != after.key):
-        check_is_new(head, after)
     verb = {"added": "Add", "changed": "Edit", "removed": "Remove"}[change.action]
-    changes = [change, *consequences(head, change)]
     message = message or f"{verb} {change.subject}"[:200]
-    return revisions.commit(dataset=head.dataset, changes=changes, author=author, message=message)
+    with revisions.writing(seen.dataset) as head:
+        if after and (not before or before.key != after.key):
+            check_is_new(head, after)
+        check_relations(head, [change])
+        if dependants(head, change).keys() - dependants(seen, change).keys():
+            raise Conflict(
+                f"Someone has added rows to “{change.subject}” since revision {seen.number}. Reload to see them."
+            )
+        changes = [change, *consequences(seen if before else head, change, is_respelt)]
+        return revisions.commit(
+            dataset=head.dataset, changes=changes, author=author, message=message, seen=seen if before else head
+        )
 
 
-def edited(kind: type, before: Any, texts: Mapping[str, str]) -> Any:
+def edited(kind: type, before: Any, texts: Mapping[str, str], is_respelt: bool = False) -> Any:
     if unknown := texts.keys() - COLUMNS[kind].keys():
         raise UserError(f"There is no field “{min(unknown)}”. The fields are: {', '.join(COLUMNS[kind])}.")
     required = {name: "" for name, column in COLUMNS[kind].items() if column.required}
     try:
-        after = read_record(kind, {**(write_record(before) if before else required), **texts})
+        typed = read_record(kind, {**(write_record(before) if before else required), **texts})
     except ValueError as error:
         raise UserError(f"The {error}.") from None
-    if before:
-        after = before._replace(**{name: getattr(after, name) for name in COLUMNS[kind]})
-    if kind is Tuple:
-        old = before or Tuple("", "", "")
-        if after.votes != old.votes and after.status == old.status:
-            after = after._replace(status=verdict(after.votes))
-        if after.key != old.key and after.sentence.strip() == old.sentence.strip():
-            after = after._replace(sentence="")  # it speaks of the old words
-    return after
+    if before:  # a sentence's span moves when the text around it is trimmed
+        typed = before._replace(
+            **{name: getattr(typed, name) for name in (COLUMNS[kind] if kind is Sentence else texts)}
+        )
+    return edits.by_hand(before, typed, is_respelt) if kind in JUDGED_FIELDS else typed
+
+
+def check_relations(head: Revision, changes: Sequence[Change]) -> None:
+    """A typed relation that is new to the dataset, and nearly one of EVALution's, is a slip."""
+    for name in {change.after.relation for change in changes if isinstance(change.after, Tuple)}:
+        meant = cells.misspelt_relation(name)
+        if meant and not FACTS[Tuple].objects.at(head).filter(relation=name).exists():
+            raise UserError(f"There is no relation “{name}” in {head.dataset}. Did you mean {meant}?")
 
 
 def check_is_new(head: Revision, row: Any) -> None:
     kind = type(row)
     if kind in (Tuple, Relatum, Sense) and FACTS[kind].objects.at(head).filter(**key_fields(row)).exists():
-        raise UserError(f"{head.dataset} already has “{' '.join(filter(None, row.key))}”.")
+        advice = " Merge the two relata instead." if kind is Relatum else ""
+        raise UserError(f"{head.dataset} already has “{' '.join(filter(None, row.key))}”.{advice}")
 
 
 def key_fields(row: Any) -> dict[str, str]:
     return dict(zip(key_names(type(row)), row.key, strict=True))
 
 
-def consequences(head: Revision, change: Change) -> list[Change]:
-    """What else must change, so that every sentence has its sense and every new word its relatum."""
+def rows_using(revision: Revision, row: Any) -> dict[int, Any]:
+    """A sense's sentences, or a relatum's tuples."""
+    if isinstance(row, Sense):
+        rows = FACTS[Sentence].objects.at(revision).filter(**key_fields(row))
+    elif isinstance(row, Relatum):
+        rows = FACTS[Tuple].objects.at(revision).filter(Q(relatum1=row.word) | Q(relatum2=row.word))
+    else:
+        return {}
+    return dict(rows.versions())
+
+
+def dependants(revision: Revision, change: Change) -> dict[int, Any]:
+    """The rows that are renamed or removed along with the changed one."""
     _, before, after = change
-    if change.kind is Tuple and after:
-        known = FACTS[Relatum].objects.at(head).filter(word__in=[after.relatum1, after.relatum2])
+    return rows_using(revision, before) if not after or (before and before.key != after.key) else {}
+
+
+def consequences(revision: Revision, change: Change, is_respelt: bool) -> list[Change]:
+    """What else must change, so that every sentence has its sense and every word its relatum."""
+    _, before, after = change
+    if isinstance(after, Tuple):
+        known = FACTS[Relatum].objects.at(revision).filter(word__in=[after.relatum1, after.relatum2])
         return new_relata([change], {row.word for row in known.records().values()})
-    if change.kind is Sentence and after:
+    if isinstance(after, Sentence):
         sense = Sense(*after.sense_key)
-        return [] if FACTS[Sense].objects.at(head).filter(**key_fields(sense)).exists() else [Change(None, None, sense)]
-    if change.kind is Sense and before and (not after or after.key != before.key):
-        sentences = FACTS[Sentence].objects.at(head).filter(**key_fields(before)).records()
-        return [Change(uid, row, after and row._replace(**key_fields(after))) for uid, row in sentences.items()]
-    return []
+        is_known = FACTS[Sense].objects.at(revision).filter(**key_fields(sense)).exists()
+        return [] if is_known else [Change(None, None, sense)]
+
+    def following(row: Any) -> Any:
+        if isinstance(row, Sentence):
+            return row._replace(**key_fields(after))
+        words = {name: after.word for name in ("relatum1", "relatum2") if getattr(row, name) == before.word}
+        return edits.by_hand(row, row._replace(**words), is_respelt)
+
+    return [Change(uid, row, after and following(row)) for uid, row in dependants(revision, change).items()]

@@ -6,10 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from curation import origins
 from curation.errors import UserError
-from curation.formats import evalution, flat, rdf, sheets, word_pairs
+from curation.formats import evalution, flat, rdf, sheets, stamps, word_pairs
 from curation.formats.packing import Pipe
-from curation.formats.records import ACCEPTED, BENCHMARK, KINDS, RELATION_SET, UNRATED, Rows, Sense, Sentence, Tuple
+from curation.formats.records import ACCEPTED, BENCHMARK, KINDS, RELATION_SET, UNRATED, Sense, Sentence, Tuple
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Revision
 
@@ -81,16 +82,21 @@ class Export:
 
     def as_table(self) -> Iterator[bytes]:
         tables = self.kinds if self.main is Sentence else [self.main]
-        is_ascii = self.format == "csv" and all(self.stored(kind).is_ascii() for kind in tables)
-        return flat.pieces(self.main, self.table_rows(), self.format, is_ascii)
+        is_ascii = self.format == "csv" and self.stem.isascii() and all(self.stored(k).is_ascii() for k in tables)
+        columns = flat.header(self.main) | {stamps.COLUMN: "string"}
+        return flat.pieces(columns, self.table_rows(), self.format, is_ascii)
 
-    def table_rows(self) -> Iterator[Rows]:
+    def table_rows(self) -> Iterator[flat.Values]:
+        stamp = origins.stamper(self.revision)
         if self.main is not Sentence:
-            yield from ({self.main: list(rows.values())} for rows in self.batches(self.main))
+            for rows in self.batches(self.main):
+                values = flat.values(self.main, {self.main: list(rows.values())})
+                yield [(*row, stamp(uid)) for uid, row in zip(rows, values, strict=True)]
             return
         for senses in self.batches(Sense):
             sentences = self.stored(Sentence).filter(lemma__in={sense.lemma for sense in senses.values()}).records()
-            yield {Sense: list(senses.values()), Sentence: list(sentences.values())}
+            values = flat.values(Sentence, {Sense: list(senses.values()), Sentence: list(sentences.values())})
+            yield [(*row, stamp(0)) for row in values]
             self.advance(len(sentences))
 
 

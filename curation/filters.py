@@ -1,11 +1,15 @@
 """How values are written for people. These are template filters on every page, and plain functions elsewhere."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django import template
 from django.urls import reverse
 from django.utils.html import format_html
 
+from curation.changes import Change
+from curation.evidence.sources import Evidence
+from curation.evidence.totals import verdict_on
 from curation.formats import records
 from curation.formats.records import ACTIONS
 
@@ -49,6 +53,17 @@ def format_name(format: str) -> str:
 def marked(row: Any) -> str:
     text = row.sentence
     return format_html("{}<mark>{}</mark>{}", text[: row.start], text[row.start : row.end], text[row.end :])
+
+
+@register.filter
+def entry_in(change: Change, by_row: Mapping[tuple[type, int | None], Any]) -> Any:
+    return by_row.get((change.kind, change.uid))
+
+
+@register.filter
+def basis(row: Any, field: str) -> str:
+    """What gave a row its status, flag or score: a curator, a ruling, the votes or its file."""
+    return verdict_on(field, Evidence.of(row.as_record())).basis
 
 
 register.filter("held_tags", records.held_tags)

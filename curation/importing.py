@@ -1,112 +1,21 @@
 """Importing files: as a new dataset, or as the difference from an existing one."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
 from itertools import chain
-from typing import Any, NamedTuple
+from typing import Any
 
-from curation import revisions
+from curation import catching_up, editing, origins, revisions
 from curation.corpora.storage import ImportedCorpus, import_corpus
 from curation.errors import UserError
-from curation.filters import tally
-from curation.formats.code_pages import describe_guesses
 from curation.formats.dictionaries import Inventory, Wanted
 from curation.formats.reading import check_format, read_all
-from curation.formats.records import BENCHMARK, INVENTORY, KINDS, Content, Description, Pair, Sentence, Top
-from curation.formats.sources import CORPUS, Given, sort_out
+from curation.formats.records import BENCHMARK, INVENTORY, Content, Description, Pair, Sense
+from curation.formats.sources import CORPUS, TABLE, Given, sort_out
 from curation.formats.streams import Progress, code_pages_of, names_of, silent
+from curation.import_plans import Imported, Plan, describe_left_out, replaced_by_revision
 from curation.matching import difference
 from curation.models import FACTS, Dataset, Revision, User
-from curation.revisions import Change
 from curation.validation import check
-
-
-class Imported(NamedTuple):
-    name: str
-    kind: str
-    revision: int
-    rows: int
-    added: int
-    changed: int
-    removed: int
-    stored: bool
-    unplaced: int = 0  # sentences whose target a curator has yet to mark
-    left_out: Mapping[str, int] = {}
-    code_pages: Mapping[str, str] = {}  # those that were guessed, each with a word as it was read
-    described: Mapping[str, Sequence[str]] = {}  # the old and the new language or credit, where they differ
-
-    @property
-    def differs(self) -> bool:
-        return bool(self.added or self.changed or self.removed or self.described)
-
-    def __str__(self) -> str:
-        size = f"a {Dataset.KINDS[self.kind]} of {self.rows:,} {KINDS[self.kind][0].__name__.lower()}s"
-        changes = f" ({tally(self)})" if self.revision > 1 else ""
-        text = f"{'Stored' if self.stored else 'Would store'} {self.name}@{self.revision}, {size}{changes}."
-        if not self.differs:
-            text = f"Nothing differs from {self.name}@{self.revision}, so no revision was made."
-        if self.unplaced:
-            text += f" A curator has to mark the word in {self.unplaced:,} of them, which have no match or several."
-        return text + describe_left_out(self.left_out) + describe_guesses(self.code_pages)
-
-
-def describe_left_out(counts: Mapping[str, int]) -> str:
-    return f" Left out: {', '.join(f'{what} ({count:,})' for what, count in counts.items())}." if counts else ""
-
-
-@dataclass
-class Plan:
-    """An import that has been read, checked and compared with the dataset, and is not yet stored."""
-
-    dataset: Dataset
-    head: Revision | None
-    changes: list[Change]
-    description: Description
-    source: str
-    message: str
-    left_out: Mapping[str, int] = field(default_factory=dict)
-    code_pages: Mapping[str, str] = field(default_factory=dict)
-    columns: dict[str, int] = field(default_factory=dict)  # these two as in `Content`
-    top: Top | None = None
-
-    @property
-    def described(self) -> dict[str, tuple[str, str]]:
-        return self.head.description.changes_to(self.description) if self.head else {}
-
-    @property
-    def differs(self) -> bool:
-        return bool(self.changes or self.described)
-
-    def result(self, stored: bool) -> Imported:
-        head, changes = self.head, self.changes
-        return Imported(
-            name=self.dataset.name,
-            kind=self.dataset.kind,
-            revision=(head.number if head else 0) + self.differs,
-            rows=revisions.rows_after(head, changes),
-            stored=stored,
-            unplaced=unplaced_after(head, changes) if self.dataset.kind == INVENTORY else 0,
-            left_out=self.left_out,
-            code_pages=self.code_pages,
-            described=self.described,
-            **revisions.tally(changes),
-        )
-
-    def store(self, author: User | None, progress: Progress = silent) -> Imported:
-        dataset = self.dataset
-        if self.differs:
-            dataset.pk = Dataset.objects.get_or_create(name=dataset.name, defaults={"kind": dataset.kind})[0].pk
-            message = self.message or f"Import {self.source}"[: revisions.MAX_MESSAGE]
-            revisions.commit(
-                dataset=dataset,
-                changes=self.changes,
-                author=author,
-                message=message,
-                source=self.source,
-                description=self.description,
-                progress=progress,
-            )
-        return self.result(stored=self.differs)
 
 
 def import_sources(
@@ -153,6 +62,8 @@ def plan_sources(
     language: str = "",
     credit: str = "",
     message: str = "",
+    respelt: bool = False,
+    keep: str | Mapping[str, str] = "",
     progress: Progress = silent,
 ) -> Plan:
     check_format(format)
@@ -169,6 +80,8 @@ def plan_sources(
         if not any(content.rows.values()):
             cause = f"None of these lemmas is in {benchmark}." if benchmark else "These files hold no senses."
             raise UserError(cause + describe_left_out(inventory.left_out))
+        if known and (benchmark or groups.keys() != {TABLE}):
+            confine(content, known, inventory, is_wordnet=groups.keys() == {"wordnet"})
     elif words or pos or licence:
         raise UserError("Only a sense inventory takes a benchmark's words, a part of speech or a licence.")
     plan = plan_content(
@@ -178,14 +91,46 @@ def plan_sources(
         message=message,
         language=inventory.language or content.language,
         credit=credit or ("" if known and known.credit else "; ".join(inventory.credits)[:2000]),
+        respelt=respelt,
+        keep=keep,
     )
     plan.left_out, plan.code_pages = dict(inventory.left_out), code_pages_of(chain(*groups.values()))
     return plan
 
 
+def confine(content: Content, head: Revision, inventory: Inventory, is_wordnet: bool) -> None:
+    """A dictionary, or a file's share of a benchmark's words, says nothing of the lemmas that it lacks.
+
+    WordNet does not change, so all that it could do to a lemma that is there already is undo its curation.
+    """
+    if is_wordnet:
+        present = set(FACTS[Sense].objects.at(head).values_list("lemma", "pos"))
+        kept = {row.key[:2] for row in content.rows[Sense] if present & {row.key[:2], (row.lemma, "")}}
+        content.rows = {kind: [row for row in rows if row.key[:2] not in kept] for kind, rows in content.rows.items()}
+        if kept:
+            inventory.left_out[f"lemmas that {head.dataset} has already"] = len(kept)
+    given, view = {row.key[:2] for row in content.rows[Sense]}, content.view
+    content.view = lambda stored: {
+        kind: [row for row in rows if row.key[:2] in given] for kind, rows in view(stored).items()
+    }
+
+
 def plan_content(
-    *, name: str, content: Content, source: str, message: str = "", language: str = "", credit: str = ""
+    *,
+    name: str,
+    content: Content,
+    source: str,
+    message: str = "",
+    language: str = "",
+    credit: str = "",
+    respelt: bool = False,
+    keep: str | Mapping[str, str] = "",
 ) -> Plan:
+    """An export of this dataset is compared with the revision that it was made from, and any other file with the head.
+
+    `keep` settles clashes with later work: `mine` or `theirs`, for all of them or by their ids.
+    """
+    choices = catching_up.checked_choices(keep)
     dataset = Dataset.objects.filter(name=name).first() or Dataset(name=name)
     if dataset.head and dataset.kind != content.kind:
         raise UserError(
@@ -198,13 +143,13 @@ def plan_content(
     before = head.description if head else Description()
     description = Description(language or before.language, credit or before.credit)
     check_description(description)
-    changes = difference(head, content)
-    return Plan(dataset, head, changes, description, source, message, columns=content.columns, top=content.top)
-
-
-def unplaced_after(head: Revision | None, changes: Sequence[Change]) -> int:
-    def count(rows: Iterable[Any]) -> int:
-        return sum(isinstance(row, Sentence) and not row.is_placed for row in rows)
-
-    stored = FACTS[Sentence].objects.at(head).filter(end=0).count() if head else 0
-    return stored + count(c.after for c in changes) - count(c.before for c in changes)
+    plan = Plan(dataset, head, [], description, source, message, columns=content.columns, top=content.top)
+    if head and (origin := origins.origin_of(content.stamps, head)):
+        edits = difference(origin.revision, content, origin.uids, respelt)
+        editing.check_relations(head, edits)
+        plan.changes, clashes = catching_up.carry_over(edits, origin.revision, head, choices)
+        plan.exported_from, plan.clashes = origin.revision.number, catching_up.unsettled(clashes, choices)
+    else:
+        plan.changes = difference(head, content, is_respelt=respelt)
+        plan.replaces = replaced_by_revision(head, plan.changes) if head else {}
+    return plan

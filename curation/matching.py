@@ -2,32 +2,47 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
 from math import isclose
 from statistics import fmean
 from typing import Any
 
 from django.db.models import Exists, OuterRef
 
-from curation import revisions
+from curation import file_edits, revisions
+from curation.changes import Change, new_relata
+from curation.evidence import edits
+from curation.evidence.sources import JUDGED_FIELDS
 from curation.formats import cells, evalution
 from curation.formats.columns import COLUMNS
 from curation.formats.delimited import FORMULA
-from curation.formats.records import KINDS, Content, Pair, Relatum, Sense, Sentence, Tuple
+from curation.formats.records import KINDS, Content, Pair, Relatum, Sense, Sentence, Tuple, key_names
 from curation.models import FACTS, Revision
-from curation.revisions import Change
+from curation.origins import Key
 
 
-def difference(head: Revision | None, content: Content) -> list[Change]:
-    stored = {kind: revisions.read(head, kind) if head else {} for kind in KINDS[content.kind]}
+def difference(
+    base: Revision | None, content: Content, exported_as: Mapping[Key, int] | None = None, is_respelt: bool = False
+) -> list[Change]:
+    """`exported_as` is given for an edited export of `base`: see `Origin`. Other files are from elsewhere.
+
+    With `is_respelt`, a row whose word was changed keeps what was said about it.
+    """
+    stored = {kind: revisions.read(base, kind) if base else {} for kind in KINDS[content.kind]}
     shown = content.view({kind: list(rows.values()) for kind, rows in stored.items()})
     changes = []
     for kind, rows in content.rows.items():
-        if head is None:
-            changes += [Change(None, None, row) for row in rows]
+        if base is None:
+            changes += [Change(None, None, edits.added(row)) for row in rows]
+            continue
+        matching = Matching(stored[kind], rows, content.carried[kind])
+        typed = restore_identities(base, kind, matching.changes(shown[kind], exported_as or {}))
+        if kind not in JUDGED_FIELDS:
+            changes += typed
+        elif exported_as is None:
+            changes += file_edits.from_elsewhere(typed, base, content.carried[kind], is_respelt)
         else:
-            found = Matching(stored[kind], rows, content.carried[kind]).changes(removable=shown[kind])
-            changes += restore_identities(head, kind, found)
+            changes += file_edits.from_export(typed, stored[kind], exported_as, is_respelt)
     if Relatum in stored and Relatum not in content.rows:
         changes += new_relata(changes, {row.word for row in stored[Relatum].values()})
     if "sense" not in content.carried.get(Sense, {"sense"}):  # unsorted sentences need a sense only if they are new
@@ -65,7 +80,8 @@ class Matching:
         self.stored, self.rows, self.carried = dict(stored), rows, carried
         self.edits: list[Change] = []
 
-    def changes(self, removable: list[Any]) -> list[Change]:
+    def changes(self, removable: list[Any], exported_as: Mapping[Key, int]) -> list[Change]:
+        """Each edited row as it was typed: its evidence has yet to be brought in line."""
         kind = type(self.rows[0]) if self.rows else None
         # Equal rows pair off first, so that removing one of two repeated pairs does not look like an edit of the other.
         if has_repeats(self.rows) or has_repeats(self.stored.values()):
@@ -74,8 +90,10 @@ class Matching:
         self.pair_off(lambda row: tuple(map(as_saved, row.key)))
         shown = set(map(id, removable))
         self.stored = {uid: row for uid, row in self.stored.items() if id(row) in shown}
-        if kind in (Pair, Tuple) and self.carried.issuperset(COLUMNS[kind]):  # our own export, with one word edited
-            for word in (name for name, column in COLUMNS[kind].items() if column.required):
+        if kind in (Pair, Tuple) and exported_as:
+            self.pair_off_by_uid(exported_as)
+        elif kind in (Pair, Tuple) and self.carried >= COLUMNS[kind].keys() - {"decided"}:  # with one word edited
+            for word in key_names(kind):
                 self.pair_off(all_but(word), unique=True)
         removed = [Change(uid, row, None) for uid, row in self.stored.items()]
         return [*removed, *self.edits, *(Change(None, None, row) for row in self.rows)]
@@ -103,6 +121,16 @@ class Matching:
                 left.append(row)
         self.rows = left
 
+    def pair_off_by_uid(self, exported_as: Mapping[Key, int]) -> None:
+        left = []
+        for row in self.rows:
+            if (uid := exported_as.get(row.key, 0)) in self.stored:
+                before = self.stored.pop(uid)
+                self.edits.append(Change(uid, before, self.merged(before, row)))
+            else:
+                left.append(row)
+        self.rows = left
+
     def merged(self, old: Any, new: Any) -> Any:
         """The file's row, with the stored value wherever the file is silent or has only been through a spreadsheet."""
         if old == new:
@@ -121,8 +149,6 @@ class Matching:
             return row._replace(sentence=new.sentence)  # its span counts the file's characters
         if isinstance(row, Tuple) and not old.sentence and row.sentence == evalution.usual_sentence(row):
             return row._replace(sentence="")  # EVALution's layout fills one in
-        if isinstance(row, Tuple) and row.key != old.key and row.sentence == old.sentence:
-            return row._replace(sentence="")  # it speaks of the old words
         return row
 
 
@@ -132,7 +158,8 @@ def has_repeats(rows: Collection[Any]) -> bool:
 
 def all_but(word: str) -> Callable[[Any], Hashable]:
     def values(row: Any) -> Iterator[str]:
-        return (as_saved(column.write(getattr(row, n))) for n, column in COLUMNS[type(row)].items() if n != word)
+        others = {name: column for name, column in COLUMNS[type(row)].items() if name not in (word, "decided")}
+        return (as_saved(column.write(getattr(row, name))) for name, column in others.items())
 
     return lambda row: tuple(values(row))
 
@@ -177,12 +204,3 @@ def restore_identities(head: Revision, kind: type, changes: list[Change]) -> lis
     for uid, row in sorted(retired.records().items()):
         free[row.key].append(uid)
     return [c._replace(uid=free[c.after.key].popleft()) if not c.uid and free.get(c.after.key) else c for c in changes]
-
-
-def new_relata(changes: Iterable[Change], known: set[str]) -> list[Change]:
-    """A row for each word that these changes bring into a relation set."""
-    words: dict[str, None] = {}
-    for _, before, after in changes:
-        if isinstance(after, Tuple) and (before is None or before.key != after.key):
-            words[after.relatum1] = words[after.relatum2] = None
-    return [Change(None, None, Relatum(word)) for word in words if word not in known]

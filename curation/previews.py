@@ -7,11 +7,11 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from curation import derived, editing, revisions
+from curation import derived, editing
+from curation.changes import Change, count_actions
 from curation.formats.records import TABLE_NAMES
 from curation.models import FACTS, Revision
 from curation.models.previews import Preview, PreviewedChange
-from curation.revisions import Change
 
 
 def stored(
@@ -26,7 +26,7 @@ def stored(
 def complete(preview: Preview, changes: Sequence[Change], counts: Mapping[str, int]) -> None:
     fields = ("preview", "table", "uid", "action", "subject", "after")
     rows = [(preview.pk, TABLE_NAMES[c.kind], c.uid, c.action, c.subject.casefold(), c.after) for c in changes]
-    derived.complete(preview, {**counts, **revisions.tally(changes)}, PreviewedChange, fields, rows)
+    derived.complete(preview, {**counts, **count_actions(changes)}, PreviewedChange, fields, rows)
 
 
 def matching(preview: Preview, query: str = "", action: str = "") -> QuerySet[PreviewedChange]:

@@ -5,23 +5,29 @@ from django.urls import reverse
 from curation import errands, revisions
 from curation.diffs import Diff
 from curation.errands import Outcome
-from curation.errors import UserError
+from curation.errors import Conflict, UserError
 from curation.formats.streams import Progress, silent
-from curation.models import Revision, User
+from curation.models import Dataset, Revision, User
 from curation.models.errands import Errand
 
 
-def revert(*, to: Revision, author: User | None, message: str = "", progress: Progress = silent) -> Revision:
-    diff = Diff(to.dataset.revision(), to)
+def revert(
+    *, to: Revision, author: User | None, seen: Revision | None = None, message: str = "", progress: Progress = silent
+) -> Revision:
+    """`seen` is the latest revision that its author knew of. No later one is undone."""
+    head = Dataset.objects.get(pk=to.dataset_id).revision()
+    if seen and seen != head:
+        raise Conflict(f"{to.dataset} has changed since revision {seen.number}, so nothing was reverted.")
+    diff = Diff(head, to)
     if not (changes := list(diff.changes())) and not diff.described:
         raise UserError(f"{to.dataset} is already as it was at revision {to.number}.")
-    message = message or f"Revert to revision {to.number}"
     return revisions.commit(
-        dataset=to.dataset,
+        dataset=head.dataset,
         changes=changes,
         author=author,
-        message=message,
+        message=message or f"Revert to revision {to.number}",
         description=to.description,
+        by_hand=False,
         progress=progress,
     )
 
@@ -30,14 +36,15 @@ def is_quick(to: Revision) -> bool:
     return to.dataset.revisions.filter(number__gt=to.number).changes() <= revisions.QUICK_CHANGES // 4
 
 
-def queue(*, to: Revision, author: User, message: str = "") -> Errand:
-    options = {"to": str(to), "message": message}
+def queue(*, to: Revision, seen: Revision, author: User, message: str = "") -> Errand:
+    options = {"to": str(to), "seen": seen.number, "message": message}
     return errands.start(f"Reverting {to.dataset} to revision {to.number}", revert_later, options, author)
 
 
 def revert_later(errand: Errand, progress: Progress) -> Outcome:
     to = Revision.objects.named(errand.options["to"])
-    return outcome_of(revert(to=to, author=errand.author, message=errand.options["message"], progress=progress), to)
+    seen, message = to.dataset.revision(errand.options.get("seen")), errand.options["message"]
+    return outcome_of(revert(to=to, seen=seen, author=errand.author, message=message, progress=progress), to)
 
 
 def outcome_of(made: Revision, to: Revision) -> Outcome:

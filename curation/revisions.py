@@ -1,20 +1,18 @@
-"""Changes to rows, and reading and writing revisions."""
+"""Reading and writing revisions."""
 
 import json
-import uuid
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import timedelta
-from itertools import chain, count, islice
+from contextlib import contextmanager, nullcontext
+from itertools import count
 from typing import Any, NamedTuple
 
-from django.db import Error, transaction
-from django.utils import timezone
+from django.db import transaction
 
+from curation import catching_up, writers
+from curation.changes import Change, count_actions, with_moves_decided
 from curation.database import chunks, in_turns, insert_values
 from curation.errors import Conflict, UserError
-from curation.formats.columns import public, write_record
-from curation.formats.records import KINDS, TABLE_NAMES, Description, Rows, count_rows
+from curation.formats.records import INVENTORY, KINDS, Description, Rows, count_rows
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Dataset, Revision, User
 from curation.models.people import Operator
@@ -23,56 +21,6 @@ from curation.signals import revision_committed
 CHUNK = 3000
 QUICK_CHANGES = 4000  # the most that are stored while a page waits
 MAX_MESSAGE = 2000
-ABANDONED = timedelta(seconds=10)
-
-
-class Change(NamedTuple):
-    uid: int | None  # None for a new row
-    before: Any
-    after: Any
-
-    @property
-    def kind(self) -> type:
-        return type(self.after or self.before)
-
-    @property
-    def noun(self) -> str:
-        return self.kind.__name__.lower()
-
-    @property
-    def action(self) -> str:
-        return "added" if self.before is None else "removed" if self.after is None else "changed"
-
-    @property
-    def subject(self) -> str:
-        return " · ".join(filter(None, (self.after or self.before).key))
-
-    @property
-    def fields(self) -> list[tuple[str, str, str]]:
-        """(field, before, after) for each field that differs."""
-        old, new = (write_record(row) if row else {} for row in (self.before, self.after))
-        named = () if old and new else (self.after or self.before).key  # the subject shows these
-        both = ((name, old.get(name, ""), new.get(name, "")) for name in old or new)
-        return [(name, a, b) for name, a, b in both if a != b and a + b not in (*named, "0" if named else "")]
-
-    def as_dict(self) -> dict[str, Any]:
-        before, after = (row and public(row) for row in (self.before, self.after))
-        return {
-            "table": TABLE_NAMES[self.kind],
-            "id": self.uid,
-            "action": self.action,
-            "before": before,
-            "after": after,
-        }
-
-    def __str__(self) -> str:
-        details = "".join(f"; {name}: “{old}” → “{new}”" for name, old, new in self.fields if self.action == "changed")
-        return f"{self.action} {self.noun} {self.subject}{details}"
-
-
-def tally(changes: Sequence[Change]) -> dict[str, int]:
-    added, removed = sum(c.before is None for c in changes), sum(c.after is None for c in changes)
-    return {"added": added, "changed": len(changes) - added - removed, "removed": removed}
 
 
 def rows_after(head: Revision | None, changes: Sequence[Change]) -> int:
@@ -92,6 +40,13 @@ def lock_head(dataset: Dataset) -> Revision:
     return Dataset.objects.select_for_update().get(pk=dataset.pk).revision()
 
 
+@contextmanager
+def writing(dataset: Dataset) -> Iterator[Revision]:
+    """A transaction in which the head stays the head, for a small change that is worked out and stored in one go."""
+    with writers.turn(dataset) as stored:
+        yield stored.revision()
+
+
 class Chunk(NamedTuple):
     """Changes to one table, as the database takes them."""
 
@@ -108,53 +63,82 @@ def commit(
     message: str,
     source: str = "",
     description: Description | None = None,
+    seen: Revision | None = None,
+    by_hand: bool = True,
+    gives_way: bool = False,
     progress: Progress = silent,
 ) -> Revision:
-    """Store changes that were worked out against `dataset.head` as the next revision.
+    """Store changes that were worked out against `seen`, or else against `dataset.head`, as the next revision.
 
-    Each chunk is a transaction of its own, and all that can be is worked out between those, so that a large import
-    does not hold up other writers. Its rows carry a revision number that no reader can ask for until the last
-    transaction moves the head.
+    What others have stored since is kept. A clash with it is refused, or if this write `gives_way`, goes their way.
+
+    A large write has a transaction for each chunk, so that it does not hold up annotators. Its rows carry a revision
+    number that no reader can ask for until the last transaction moves the head.
     """
     if len(message) > MAX_MESSAGE or "\0" in message:
         raise UserError(f"Give the reason as plain text of at most {MAX_MESSAGE:,} characters.")
-    number, writer = dataset.head + 1, uuid.uuid4()
-    head = dataset.revision() if dataset.head else None
-    counts = tally(changes) | {"rows": rows_after(head, changes)}
-    description = description or (head.description if head else Description())
-    described = {**description._asdict(), "described": head.description.changes_to(description) if head else {}}
-    mine = Dataset.objects.filter(pk=dataset.pk, writer=writer)
-    parts = chunks(changes, CHUNK) or [[]]
-    prepared = prepare(dataset, parts)
-    try:
-        for done, tables in enumerate(chain(in_turns(islice(prepared, len(parts) - 1)), prepared)):
-            progress(done * CHUNK, len(changes))
-            with transaction.atomic():
-                if not done:
-                    claim(dataset, writer)
-                write_chunks(dataset, tables)
-                if not mine.update(written_at=timezone.now()):
-                    raise Conflict(f"Another change to {dataset} overtook this one, and nothing was stored. Try again.")
-                if done == len(parts) - 1:
-                    mine.update(head=number, writer=None, kind=dataset.kind)
-                    operator = None if author else Operator.current()
-                    revision = dataset.revisions.create(
-                        number=number,
-                        author=author,
-                        operator=operator,
-                        message=message,
-                        source=source,
-                        **counts,
-                        **described,
-                    )
-    except Error:
-        raise
-    except BaseException:  # the database is still there, so the next writer need not wait
-        mine.update(written_at=timezone.now() - ABANDONED)
-        raise
-    dataset.head = number
+    base = seen or (dataset.revision() if dataset.head else None)
+    if by_hand and dataset.kind == INVENTORY:
+        changes = with_moves_decided(changes)
+    with nullcontext() if len(changes) > CHUNK else writers.turn(dataset), writers.claim(dataset) as writer:
+        stored = writer.dataset
+        head = stored.revision() if stored.head else None
+        before = head.description if head else Description()
+        if head and head != base:
+            changes, description = caught_up(changes, description, base, head, gives_way)
+        stored.kind, description = dataset.kind, description or before
+        revision = Revision(
+            dataset=stored,
+            number=stored.head + 1,
+            author=author,
+            operator=None if author else Operator.current(),
+            message=message,
+            source=source,
+            rows=rows_after(head, changes),
+            described=before.changes_to(description) if head else {},
+            **description._asdict(),
+            **count_actions(changes),
+        )
+        write(writer, revision, changes, progress)
+    dataset.head = revision.number
     transaction.on_commit(lambda: revision_committed.send(Revision, revision=revision), robust=True)
     return revision
+
+
+def caught_up(
+    changes: Sequence[Change], description: Description | None, base: Revision | None, head: Revision, gives_way: bool
+) -> tuple[list[Change], Description]:
+    if base is None:
+        raise Conflict(f"Someone else has just created {head.dataset}, and nothing was stored.")
+    changes, clashes = catching_up.carry_over(changes, base, head, {})
+    if clashes and not gives_way:
+        more = f", and {len(clashes) - 1:,} more" if clashes[1:] else ""
+        raise Conflict(
+            f"Someone has changed the same rows since revision {base.number} ({clashes[0]}{more}). "
+            "Nothing was stored. Look at them again."
+        )
+    described = base.description.changes_to(description or base.description)
+    description = head.description._replace(**{name: after for name, (_, after) in described.items()})
+    if not changes and description == head.description:
+        raise Conflict(f"{head} already has these changes.")
+    return changes, description
+
+
+def write(writer: writers.Writer, revision: Revision, changes: Sequence[Change], progress: Progress) -> None:
+    """All that can be is worked out between the transactions."""
+    parts = chunks(changes, CHUNK) or [[]]
+    prepared = prepare(writer.dataset, parts)
+    for done in in_turns(range(len(parts) - 1)):
+        tables = next(prepared)
+        progress(done * CHUNK, len(changes))
+        with writer.step():
+            write_chunks(writer.dataset, tables)
+    tables = next(prepared)
+    progress((len(parts) - 1) * CHUNK, len(changes))
+    with writer.step():
+        write_chunks(writer.dataset, tables)
+        revision.save()
+        writer.finish()
 
 
 def free_uids(dataset: Dataset, kind: type) -> Iterator[int]:
@@ -167,7 +151,7 @@ def prepare(dataset: Dataset, parts: Sequence[Sequence[Change]]) -> Iterator[lis
     uids = {kind: free_uids(dataset, kind) for kind in KINDS[dataset.kind]}
     written: dict[int, str] = {}  # by identity, since records share their lists
 
-    def as_json(value: Sequence[Any]) -> str:
+    def as_json(value: object) -> str:
         return written.get(id(value)) or written.setdefault(id(value), json.dumps(value))
 
     def chunk(kind: type, changes: Sequence[Change]) -> Chunk:
@@ -180,35 +164,9 @@ def prepare(dataset: Dataset, parts: Sequence[Sequence[Change]]) -> Iterator[lis
     return ([chunk(kind, part) for kind in uids] for part in parts)
 
 
-def claim(dataset: Dataset, writer: uuid.UUID) -> None:
-    """Become the dataset's one writer, and clear what an interrupted one left."""
-    stored = Dataset.objects.select_for_update().get(pk=dataset.pk)
-    if stored.head != dataset.head:
-        raise Conflict(f"Someone else has just changed {dataset}, and nothing was stored. Try again.")
-    if stored.writer:
-        if stored.written_at and timezone.now() - stored.written_at < ABANDONED:
-            raise Conflict(f"A large change to {dataset} is being written. Try again in a few seconds.")
-        for model in FACTS.values():
-            model.objects.filter(dataset=dataset, added_in=dataset.head + 1).delete()
-            model.objects.filter(dataset=dataset, retired_in=dataset.head + 1).update(retired_in=None)
-    Dataset.objects.filter(pk=dataset.pk).update(writer=writer)
-
-
 def write_chunks(dataset: Dataset, tables: Sequence[Chunk]) -> None:
     for model, retired, added in tables:
         if retired:
             model.objects.filter(dataset=dataset, uid__in=retired, retired_in=None).update(retired_in=dataset.head + 1)
         if added:
             insert_values(model._meta.db_table, ["dataset_id", "uid", "added_in", *model.record._fields], added)
-
-
-def without_returns(changes: list[Change]) -> list[Change]:
-    """Cancel each removed row against an equal one that was added under another uid."""
-    removed, cancelled = defaultdict(list), set()
-    for change in changes:
-        if change.after is None:
-            removed[repr(change.before)].append(change.uid)
-    for change in changes if removed else []:
-        if change.before is None and (twins := removed.get(repr(change.after))):
-            cancelled |= {change.uid, twins.pop()}
-    return [change for change in changes if change.uid not in cancelled]

@@ -12,7 +12,8 @@ from curation.formats.princeton import WordNet
 from curation.formats.records import BENCHMARK, INVENTORY
 from curation.formats.sources import CORPUS, TABLE, sort_out
 from curation.formats.streams import Progress, Stream, names_of
-from curation.importing import Imported, check_naming, import_sources
+from curation.import_plans import Imported
+from curation.importing import check_naming, import_sources
 from curation.models import Dataset, Revision, User
 from curation.models.errands import Errand
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from curation import editing, revisions
+from curation import editing, origins, revisions
+from curation.formats import stamps
 from curation.formats.columns import COLUMNS, public
 from curation.formats.reading import open_sources
 from curation.formats.sources import Given
@@ -50,7 +51,9 @@ def read(progress: Progress, reference: str, table: str) -> dict[str, Any]:
     revision = Revision.objects.named(reference)
     kind = editing.table_kind(revision.dataset, table or next(iter(editing.tables_of(revision.dataset))))
     rows = revisions.read(revision, kind)
-    return {"data": list(map(public, rows.values())), "index": list(rows), "columns": list(COLUMNS[kind])}
+    stamp = origins.stamper(revision)
+    data = [public(row) | {stamps.COLUMN: stamp(uid)} for uid, row in rows.items()]
+    return {"data": data, "index": list(rows), "columns": [*COLUMNS[kind], stamps.COLUMN]}
 
 
 def runs(progress: Progress) -> list[dict[str, Any]]:

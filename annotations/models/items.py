@@ -1,5 +1,4 @@
 import hashlib
-from collections.abc import Sequence
 from typing import Self
 
 from django.conf import settings
@@ -7,13 +6,8 @@ from django.db import models
 from django.db.models import Q
 
 from annotations.models.campaigns import Campaign
-from curation.formats import cells
+from curation.formats.cells import loosely
 from curation.models import User
-
-
-def loosely(words: Sequence[str]) -> str:
-    """What spellings of an item have in common, if they differ only in letter case, accents' coding or underscores."""
-    return cells.normal("\t".join(words)).casefold().replace("_", " ")
 
 
 class ItemQuerySet(models.QuerySet["Item"]):

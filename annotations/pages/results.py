@@ -1,5 +1,7 @@
 """Following a campaign: the dashboard, adjudication, judgments in and out, and publishing."""
 
+from collections import Counter
+from itertools import chain
 from typing import Any
 
 from django import forms
@@ -42,11 +44,12 @@ def dashboard(request: Request, name: str) -> HttpResponse:
 def case(task: Task, item: Item) -> dict[str, Any]:
     """An item as its adjudicator sees it."""
     judgments = item.judgments.all()
-    tally = task.tally([judgment.value for judgment in judgments if judgment.counts], 0, None)
+    given: list[Any] = [judgment.value for judgment in judgments if judgment.counts]
+    chosen = Counter(chain(*given) if task.takes_several else given)
     return {
         "item": item,
         "shown": task.show(item.words, item.sentence),
-        "counts": [(choice, count) for choice, count in zip(task.choices, tally.counts, strict=True) if count],
+        "counts": [(choice, chosen[choice.value]) for choice in task.choices if chosen[choice.value]],
         "sorting": task.sorts and sorting.case(item),
         "unknown": sum(judgment.outcome == Judgment.Outcome.UNKNOWN for judgment in judgments),
         "comments": [judgment for judgment in judgments if judgment.comment],

@@ -22,15 +22,6 @@ class Choice(NamedTuple):
     key: str
 
 
-class Tally(NamedTuple):
-    """One item's answers."""
-
-    counts: list[int]  # for each choice
-    asked: int
-    awaited: int
-    ruling: Any
-
-
 class Task:
     name: ClassVar[str]
     title: ClassVar[str]
@@ -38,6 +29,7 @@ class Task:
     record: ClassVar[Any]  # the kind of row that is asked about
     fields: ClassVar[tuple[str, ...]]  # all that an annotator may see of it: its key
     decides: ClassVar[str] = ""  # the field that the answers settle
+    collects: ClassVar[str] = ""  # the kind of evidence that they are: see `curation.evidence`
     question: ClassVar[str]
     guidelines: ClassVar[str]
     answers: ClassVar[dict[Any, str]]  # value → wording
@@ -138,10 +130,6 @@ class Task:
         worded = {cells.squash(c.label): c.value for c in (*self.rulings, *self.choices) if cells.squash(c.label)}
         return worded | {cells.squash(str(choice.value)): choice.value for choice in self.choices}
 
-    def tally(self, values: Sequence[Any], awaited: int, ruling: Any) -> Tally:
-        counts = Counter([tag for value in values for tag in value] if self.takes_several else values)
-        return Tally([counts[choice.value] for choice in self.choices], len(values), awaited, ruling)
-
     def side(self, value: Any) -> Any:
         """An answer reduced to what it decides, as one of `rulings`."""
         return value
@@ -153,14 +141,6 @@ class Task:
     def is_disputed(self, values: Sequence[Any]) -> bool:
         """By default, when no side has two thirds of the answers."""
         return 3 * max(Counter(map(self.side, values)).values()) < 2 * len(values)
-
-    def count(self, row: Any, tally: Tally, sign: int) -> Any:
-        """Add the tally to the row's counts, or with a sign of -1 take it off again."""
-        return row
-
-    def decide(self, row: Any, tally: Tally) -> Any:
-        """The value of the field that this task decides, or None while awaited answers could still change it."""
-        return None
 
     def outcome(self, decision: Any, is_new: bool) -> str:
         """What publishing did to the rows that end with this decision, to follow their number."""

@@ -1,12 +1,13 @@
 from typing import Any
 
-from annotations.tasks.base import Choice, Tally, Task
-from curation.formats.records import ACCEPTED, REJECTED, UNRATED, VOTES, Rows, Tuple, verdict
+from annotations.tasks.base import Choice, Task
+from curation.formats.records import REJECTED, UNRATED, Rows, Tuple
 
 
 class RelationRating(Task):
     name, title, template = "relation-rating", "Rate relations", "sentence"
     record, fields, decides, level = Tuple, Tuple._fields[:3], "status", "ordinal"
+    collects = "votes"
     question = "Do you agree with this sentence?"
     guidelines = (
         "Say how far you agree that the sentence is true.\n\n"
@@ -28,18 +29,6 @@ class RelationRating(Task):
 
     def side(self, value: int) -> int:
         return 5 if value >= 4 else 1
-
-    def count(self, row: Any, tally: Tally, sign: int) -> Any:
-        votes = {name: max(0, old + sign * new) for name, old, new in zip(VOTES, row.votes, tally.counts, strict=True)}
-        return row._replace(**votes)
-
-    def decide(self, row: Tuple, tally: Tally) -> str | None:
-        if tally.ruling is not None:
-            return ACCEPTED if tally.ruling >= 4 else REJECTED
-        worst, best = row.votes, row.votes
-        worst[0] += tally.awaited
-        best[4] += tally.awaited
-        return verdict(worst) if verdict(worst) == verdict(best) != UNRATED else None
 
     def outcome(self, decision: str, is_new: bool) -> str:
         if decision == UNRATED:

@@ -1,15 +1,15 @@
-from collections import Counter
 from collections.abc import Sequence
-from statistics import fmean, pstdev
+from statistics import pstdev
 from typing import Any
 
-from annotations.tasks.base import Tally, Task
+from annotations.tasks.base import Task
 from curation.formats.records import Pair
 
 
 class Similarity(Task):
     name, title, template = "similarity", "Rate similarity", "pair"
     record, fields, decides, level, has_scale = Pair, Pair._fields[:2], "score", "interval", True
+    collects = "ratings"
     question = "How similar are these words in meaning?"
     guidelines = (
         "Rate how alike the two words are in meaning. Synonyms, such as sofa and couch, go at the top.\n\n"
@@ -37,16 +37,6 @@ class Similarity(Task):
 
     def is_disputed(self, values: Sequence[int]) -> bool:
         return pstdev(values) >= 0.3 * self.span
-
-    def count(self, row: Pair, tally: Tally, sign: int) -> Pair:
-        ratings = Counter(row.ratings)
-        ratings.update({float(choice.value): sign * n for choice, n in zip(self.choices, tally.counts, strict=True)})
-        return row._replace(ratings=sorted(ratings.elements()))
-
-    def decide(self, row: Pair, tally: Tally) -> float | None:
-        if tally.ruling is not None:
-            return float(tally.ruling)
-        return fmean(row.ratings) if row.ratings and not tally.awaited else None
 
     def outcome(self, decision: float | None, is_new: bool) -> str:
         if decision is None:

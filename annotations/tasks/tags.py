@@ -2,7 +2,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
-from annotations.tasks.base import Tally, Task
+from annotations.tasks.base import Task
 from curation.formats.evalution import released
 from curation.formats.records import Relatum, Rows, Tuple
 from curation.formats.tags import KNOWN
@@ -13,7 +13,7 @@ def worded(kind: type) -> dict[str, str]:
 
 
 class Tags(Task):
-    level = "tags"
+    level, collects = "tags", "tags"
 
     def select(self, rows: Rows) -> list[Any]:
         return released(rows)[self.record]
@@ -27,15 +27,6 @@ class Tags(Task):
 
     def is_disputed(self, values: Sequence[list[str]]) -> bool:
         return len(values) > 1 and max(Counter(tag for value in values for tag in value).values()) < 2
-
-    def count(self, row: Any, tally: Tally, sign: int) -> Any:
-        """An adjudicator is one more tagger, so a tag that they share with anyone holds."""
-        chosen = Counter({tag: n for tag, n, of in row.tags if of})
-        asked = max((of for _, _, of in row.tags), default=0) + sign * (tally.asked + (tally.ruling is not None))
-        for choice, n in zip(self.choices, tally.counts, strict=True):
-            chosen[choice.value] += sign * (n + (choice.value in (tally.ruling or ())))
-        counted = [[tag, n, max(asked, n)] for tag, n in chosen.items() if n > 0]
-        return row._replace(tags=[*counted, *(tag for tag in row.tags if not tag[2])])
 
 
 class DomainTags(Tags):

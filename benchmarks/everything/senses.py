@@ -4,11 +4,11 @@ from itertools import islice
 
 from benchmarks.everything.bench import Bench
 from curation import revisions
+from curation.changes import Change
 from curation.formats.records import Pair, Sentence
 from curation.models import Job, Revision
 from curation.models.proposals import Batch, Proposal
 from curation.reverting import revert
-from curation.revisions import Change
 from curation.senses import boards, marking, proposals
 
 INVENTORIES = ("senses", "long-senses")

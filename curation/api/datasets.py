@@ -7,9 +7,11 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import downloads, editing, exporting, reverting, revisions, uploads
+from curation import downloads, editing, exporting, reverting, uploads
 from curation.api.endpoint import Endpoint, query
 from curation.api.errands import PREFER, ErrandSerializer, accepted
+from curation.catching_up import SIDES
+from curation.changes import Change
 from curation.diffs import Diff
 from curation.formats.columns import COLUMNS, as_texts
 from curation.models import FACTS, Dataset, Revision, Role
@@ -60,6 +62,12 @@ class ImportSerializer(serializers.Serializer[Any]):
     language = serializers.CharField(required=False)
     credit = serializers.CharField(required=False)
     message = serializers.CharField(required=False)
+    respelt = serializers.BooleanField(default=False, help_text="Changed words are only respelt, and keep their votes")
+    keep = serializers.DictField(
+        child=serializers.ChoiceField(SIDES),
+        required=False,
+        help_text="Settles the clashes that a dry run lists, as keep.ID=mine or keep.all=theirs",
+    )
     dry_run = serializers.BooleanField(default=False)
 
 
@@ -68,8 +76,13 @@ class ReasonSerializer(serializers.Serializer[Any]):
     message = serializers.CharField(default="")
 
 
+class RevertSerializer(ReasonSerializer):
+    head = serializers.IntegerField(required=False, help_text="The latest revision that you saw. A newer one gives 409")
+
+
 class EditSerializer(ReasonSerializer):
-    revision = serializers.IntegerField(required=False, help_text="The one you read. A row changed since gives 409")
+    revision = serializers.IntegerField(required=False, help_text="The one you read. A cell changed since gives 409")
+    respelt = serializers.BooleanField(default=False, help_text="A changed word is only respelt, and keeps its votes")
     values = serializers.DictField(help_text="By field, as the rows are listed")
 
 
@@ -80,7 +93,7 @@ class ChangeSerializer(serializers.Serializer[Any]):
     before = serializers.DictField(allow_null=True)
     after = serializers.DictField(allow_null=True)
 
-    def to_representation(self, instance: revisions.Change) -> dict[str, Any]:
+    def to_representation(self, instance: Change) -> dict[str, Any]:
         return instance.as_dict()
 
 
@@ -105,7 +118,15 @@ class DatasetEndpoint(Endpoint):
         seen = self.revision(given.get("revision"))
         kind = editing.table_kind(seen.dataset, table)
         texts = None if remove else as_texts(kind, given["values"])  # type: ignore[arg-type]
-        made = editing.edit_row(seen=seen, kind=kind, uid=uid, texts=texts, author=self.user, message=given["message"])
+        made = editing.edit_row(
+            seen=seen,
+            kind=kind,
+            uid=uid,
+            texts=texts,
+            author=self.user,
+            message=given["message"],
+            is_respelt=bool(given.get("respelt")),
+        )
         return Response(RevisionSerializer(made).data, status=201 if uid is None else 200)
 
 
@@ -150,15 +171,16 @@ class History(DatasetEndpoint):
 
 class Revert(DatasetEndpoint):
     @extend_schema(
-        parameters=PREFER, request=ReasonSerializer, responses={201: RevisionSerializer, 202: ErrandSerializer}
+        parameters=PREFER, request=RevertSerializer, responses={201: RevisionSerializer, 202: ErrandSerializer}
     )
     def post(self, request: Request, name: str) -> Response:
         """Bring back a past state, as a new revision."""
-        given = self.given(ReasonSerializer)
-        to = Dataset.objects.named(name).revision(given["revision"])
+        given = self.given(RevertSerializer)
+        dataset = Dataset.objects.named(name)
+        to, seen = dataset.revision(given["revision"]), dataset.revision(given.get("head"))
         if self.prefers_job:
-            return accepted(reverting.queue(to=to, author=self.user, message=given["message"]))
-        return self.one(reverting.revert(to=to, author=self.user, message=given["message"]), 201)
+            return accepted(reverting.queue(to=to, seen=seen, author=self.user, message=given["message"]))
+        return self.one(reverting.revert(to=to, seen=seen, author=self.user, message=given["message"]), 201)
 
 
 class Changes(DatasetEndpoint):

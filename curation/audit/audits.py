@@ -12,8 +12,10 @@ from curation.audit.draft import Draft, Repair
 from curation.audit.faults import CODES, Fault
 from curation.database import chunks, containing
 from curation.errors import Conflict, UserError
+from curation.formats.records import RELATION_SET, UNRATED, Tuple
 from curation.models import FACTS, Dataset, Revision, User
 from curation.models.audits import Audit, Finding
+from curation.summaries import counts
 
 FIELDS = ("code", "subject", "message", "fix", "rows")
 AT_ONCE = 10_000  # rows that a request audits itself. More go to a worker.
@@ -21,6 +23,11 @@ AT_ONCE = 10_000  # rows that a request audits itself. More go to a worker.
 
 def as_dict(fault: Fault) -> dict[str, Any]:
     return {"id": fault.key, **{name: getattr(fault, name) for name in FIELDS}}
+
+
+def count_unrated(revision: Revision) -> int:
+    """Such tuples are no fault, but a release of them holds nobody's judgment."""
+    return counts(revision, Tuple, "status").get(UNRATED, 0) if revision.dataset.kind == RELATION_SET else 0
 
 
 def stored_audit(revision: Revision, again: str = "") -> Audit:

@@ -5,12 +5,11 @@ Several repairs may touch one row, so each does nothing where an earlier one has
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from statistics import fmean
 from typing import Any, NamedTuple
 
-from curation.formats import tags
-from curation.formats.records import TABLE_NAMES, UNRATED, VOTES, Pair, Relatum, Tuple, verdict
-from curation.revisions import Change
+from curation.changes import Change
+from curation.evidence import edits, pooling
+from curation.formats.records import TABLE_NAMES, Relatum, Tuple
 
 KIND_OF_TABLE = {table: kind for kind, table in TABLE_NAMES.items()}
 
@@ -57,8 +56,11 @@ class Draft:
         self.added.append(kind(**values))
 
     def edit(self, kind: type, uids: Sequence[int], **values: Any) -> None:
+        """A repair that changes a word only mends it, so the row keeps what people said."""
         for uid in self.left(kind, uids):
-            self.rows[kind][uid] = self.rows[kind][uid]._replace(**values)
+            row = self.rows[kind][uid]
+            typed = row._replace(**values)
+            self.rows[kind][uid] = edits.by_hand(row, typed, is_respelt=True)
 
     def remove(self, kind: type, uids: Sequence[int]) -> None:
         for uid in self.left(kind, uids):
@@ -66,39 +68,15 @@ class Draft:
 
     def replace_tag(self, kind: type, uids: Sequence[int], old: str, new: Sequence[str]) -> None:
         for uid in self.left(kind, uids):
-            row = self.rows[kind][uid]
-            self.rows[kind][uid] = row._replace(tags=tags.replaced(row.tags, old, new, old not in tags.KNOWN[kind]))
+            self.rows[kind][uid] = pooling.with_tag_replaced(self.rows[kind][uid], old, new)
 
     def pool(self, kind: type, uids: Sequence[int]) -> None:
         """The first of them that is left takes in the others."""
         if len(left := self.left(kind, uids)) > 1:
-            (self.pool_tuples if kind is Tuple else self.pool_pairs)(*left)
-            self.remove(kind, left[1:])
-
-    def pool_tuples(self, kept: int, *others: int) -> None:
-        """A status that the votes do not give is a curator's ruling, and stands."""
-        for uid in others:
-            row, other = self.rows[Tuple][kept], self.rows[Tuple][uid]
-            was_twin = self.stored[Tuple][uid].key == self.stored[Tuple][kept].key
-            if was_twin and other._replace(tallies=[]) == row._replace(tallies=[]):
-                continue  # a copy, not a second set of judgments
-            votes = [a + b for a, b in zip(row.votes, other.votes, strict=True)]
-            rulings = [own.status for own in (row, other) if own.status != verdict(own.votes)]
-            status = next((ruling for ruling in rulings if ruling != UNRATED), verdict(votes))
-            counts = dict(zip(VOTES, votes, strict=True))
-            self.edit(Tuple, [kept], status=status, tags=tags.pooled(row.tags, other.tags), **counts)
-
-    def pool_pairs(self, kept: int, *others: int) -> None:
-        rows = [self.rows[Pair][uid] for uid in (kept, *others)]
-        judged = dict.fromkeys((row.score, tuple(row.ratings)) for row in rows)
-        scores = [score for score, _ in judged if score is not None]
-        self.edit(
-            Pair,
-            [kept],
-            score=round(fmean(scores), 10) if scores else None,
-            ratings=[value for _, ratings in judged for value in ratings],
-            antonym=next((row.antonym for row in rows if row.antonym), ""),
-        )
+            kept, *others = left
+            twins = [uid for uid in others if self.stored[kind][uid].key == self.stored[kind][kept].key]
+            taken_in = {uid: self.rows[kind].pop(uid) for uid in others}
+            self.rows[kind][kept] = pooling.pooled(self.rows[kind][kept], taken_in, twins)
 
     def merge_relata(self, old: str, new: str) -> None:
         """Tuples that become the same are pooled, and those between the two words go."""
@@ -109,7 +87,7 @@ class Draft:
                 self.remove(Tuple, [uid])
             elif old in words:
                 first, second = (new if word == old else word for word in (row.relatum1, row.relatum2))
-                self.edit(Tuple, [uid], relatum1=first, relatum2=second, sentence="")  # it spoke of the old word
+                self.edit(Tuple, [uid], relatum1=first, relatum2=second)
                 twins[first, row.relation, second].append(uid)
             elif new in words:
                 twins[row.key].insert(0, uid)
@@ -117,7 +95,6 @@ class Draft:
             self.pool(Tuple, uids)
         uids_of = {row.word: uid for uid, row in self.rows[Relatum].items() if row.word in (old, new)}
         if old in uids_of and new in uids_of:
-            both = self.rows[Relatum][uids_of[new]].tags, self.rows[Relatum].pop(uids_of[old]).tags
-            self.edit(Relatum, [uids_of[new]], tags=tags.pooled(*both))
+            self.pool(Relatum, [uids_of[new], uids_of[old]])
         elif old in uids_of:
             self.edit(Relatum, [uids_of[old]], word=new)

@@ -10,6 +10,7 @@ from curation.audit.draft import Repair
 CODES = (
     "unknown-tag",
     "repeated-tag",
+    "misspelt-relation",
     "missing-relatum",
     "unused-relatum",
     "self-relation",

@@ -1,6 +1,7 @@
 """Merging two tags, or two relata, of a relation set."""
 
 import re
+from difflib import get_close_matches
 from typing import Any
 
 from django.db.models import Q
@@ -8,7 +9,7 @@ from django.db.models import Q
 from curation import revisions
 from curation.audit.draft import Draft
 from curation.errors import UserError
-from curation.formats import cells
+from curation.formats import cells, tags
 from curation.formats.evalution import relata_of
 from curation.formats.records import RELATION_SET, Relatum, Tuple
 from curation.models import FACTS, Dataset, Revision, User
@@ -30,13 +31,38 @@ def checked(what: str, old: str, new: str) -> tuple[str, str]:
     return old, new
 
 
+def may_have_tag(name: str) -> Q:
+    """In any letter case. Each database escapes JSON in its own way, but none touches these characters."""
+    return Q(tags__icontains=max(re.findall(r"[A-Za-z0-9]*", name), key=len))
+
+
+def stored_spellings(revision: Revision, name: str) -> set[str]:
+    tables = (FACTS[kind].objects.at(revision).filter(may_have_tag(name)) for kind in (Tuple, Relatum))
+    names = {tag for rows in tables for tags in rows.values_list("tags", flat=True) for tag, _, _ in tags}
+    return {tag for tag in names if tag.casefold() == name.casefold()}
+
+
+def stored_tag(revision: Revision, name: str) -> str:
+    """Pages show tags in lower case, so any letter case finds one."""
+    spellings = stored_spellings(revision, name)
+    return name if name in spellings else min(spellings, default=name)
+
+
+def intended_tag(revision: Revision, name: str) -> str:
+    """One of EVALution's, one that the dataset has, or a new one that is no slip for either."""
+    known = [*tags.KNOWN[Tuple], *tags.KNOWN[Relatum]]
+    if name.upper() in known:
+        return name.upper()
+    if not stored_spellings(revision, name) and (meant := get_close_matches(name.upper(), known, 1, 0.85)):
+        raise UserError(f"There is no tag “{name}”. Did you mean {meant[0]}?")
+    return stored_tag(revision, name)
+
+
 def concerned(revision: Revision, what: str, old: str, new: str) -> dict[type, Any]:
     """By kind, the rows that the merge may change."""
     old, new = checked(what, old, new)
     if what == "tags":
-        # Each database escapes JSON in its own way, but none touches these characters.
-        tagged = Q(tags__icontains=max(re.findall(r"[A-Za-z0-9]*", old), key=len))
-        conditions = {Tuple: tagged, Relatum: tagged}
+        conditions = dict.fromkeys((Tuple, Relatum), may_have_tag(old))
     else:
         conditions = {Tuple: Q(relatum1__in=[old, new]) | Q(relatum2__in=[old, new]), Relatum: Q(word__in=[old, new])}
     return {kind: FACTS[kind].objects.at(revision).filter(condition) for kind, condition in conditions.items()}
@@ -44,9 +70,13 @@ def concerned(revision: Revision, what: str, old: str, new: str) -> dict[type, A
 
 def merge(*, seen: Revision, what: str, old: str, new: str, author: User | None, message: str = "") -> Revision:
     """Make the tag, or the relatum, `old` into `new`, in the latest revision."""
-    head, (old, new) = seen.dataset.revision(), checked(what, old, new)
+    head, (old, new) = head_of(seen.dataset.name), checked(what, old, new)
     draft = Draft({kind: rows.records() for kind, rows in concerned(head, what, old, new).items()})
-    (merge_tags if what == "tags" else merge_relata)(draft, old, new)
+    if what == "tags":
+        old, new = stored_tag(head, old), intended_tag(head, new)
+        merge_tags(draft, *checked(what, old, new))
+    else:
+        merge_relata(draft, old, new)
     message = message or f"Merge the {what} “{old}” and “{new}” as “{new}”"
     return revisions.commit(dataset=head.dataset, changes=draft.changes(), author=author, message=message)
 

@@ -28,6 +28,7 @@ def findings(request: Request, name: str) -> HttpResponse:
         "is_head": revision.number == revision.dataset.head,
         "audit": audit,
         "counts": counts,
+        "unrated": audits.count_unrated(revision),
         "total": sum(counts.values()),
         "code": code if code in counts and not request.GET.get("q") else "",
         "filters": {"code": counts},

@@ -8,7 +8,7 @@ from typing import Any
 from curation import revisions
 from curation.audit.draft import Draft, Repair
 from curation.audit.faults import LEAST_VOTES, Fault, repeated
-from curation.formats import tags
+from curation.formats import cells, tags
 from curation.formats.evalution import joined, relata_of
 from curation.formats.records import ACCEPTED, REJECTED, RELATIONS, SYMMETRIC, UNRATED, Relatum, Tuple, fill_template
 from curation.formats.tuple_traits import mean_vote
@@ -33,7 +33,7 @@ def check(revision: Revision) -> Iterator[Fault]:
     yield from bad_tags(Tuple, tuples)
     yield from bad_tags(Relatum, relata)
     yield from unmatched_relata(relata_of(every.values()), relata)
-    for find in (self_relations, duplicates, conflicts, few_votes, broken_sentences):
+    for find in (misspelt_relations, self_relations, duplicates, conflicts, few_votes, broken_sentences):
         yield from find(tuples)
 
 
@@ -112,6 +112,17 @@ def respelt(row: Relatum, word: str) -> dict[str, Any]:
 
     forms = [[mend(form), share] for form, share in row.form_shares]
     return {"word": word, "dominant_pos": mend(row.dominant_pos), "form_shares": forms}
+
+
+def misspelt_relations(tuples: Tuples) -> Iterator[Fault]:
+    by_name = defaultdict(list)
+    for uid, row in tuples.items():
+        by_name[row.relation].append(uid)
+    for name, uids in sorted(by_name.items()):
+        if meant := cells.misspelt_relation(name):
+            message = f"It is nearly {meant}, and is the relation of {len(uids):,} of the tuples."
+            repair = Repair.of(Draft.edit, Tuple, *uids, relation=meant)
+            yield Fault("misspelt-relation", name, message, f"Replace it with {meant}.", repair, len(uids))
 
 
 def self_relations(tuples: Tuples) -> Iterator[Fault]:

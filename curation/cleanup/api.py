@@ -5,9 +5,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from curation import overhauls, revisions
+from curation import overhauls
 from curation.api.endpoint import Endpoint
 from curation.api.errands import PREFER, ErrandSerializer, accepted
+from curation.changes import count_actions
 from curation.cleanup import revising
 from curation.models import Dataset, Role
 
@@ -35,4 +36,4 @@ class Cleanup(Endpoint):
             return Response({"revision": revising.apply(seen=revision, author=self.user, **given).number}, status=201)
         changes = revising.propose(revision, **given)
         listed = [change.as_dict() for change in changes]
-        return Response({"revision": revision.number, **revisions.tally(changes), "changes": listed})
+        return Response({"revision": revision.number, **count_actions(changes), "changes": listed})

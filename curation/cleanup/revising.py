@@ -5,15 +5,16 @@ from functools import cache
 from typing import Any
 
 from curation import previews, revisions
+from curation.changes import Change
 from curation.cleanup import words
-from curation.errors import Conflict, UserError
+from curation.errors import UserError
+from curation.evidence import edits
 from curation.formats import cells
 from curation.formats.inflections import is_english
 from curation.formats.records import BENCHMARK, Pair, pos_of_each
 from curation.jobs import Progress
 from curation.models import Revision, User
 from curation.models.previews import Preview
-from curation.revisions import Change
 
 STEPS = {
     "proper-nouns": "proper nouns out",
@@ -64,7 +65,7 @@ def propose(
             changes.append(Change(uid, pair, None))
         # People rated colour against color as two words, so such a pair does not become one word twice.
         elif (one, two) != pair.key and (one != two or pair.word1 == pair.word2):
-            changes.append(Change(uid, pair, pair._replace(word1=one, word2=two)))
+            changes.append(Change(uid, pair, edits.respelt(pair, word1=one, word2=two)))
     return changes
 
 
@@ -74,16 +75,14 @@ def preview_job(preview_id: int, progress: Progress) -> None:
 
 
 def apply(*, seen: Revision, author: User | None, message: str = "", **choices: Any) -> Revision:
-    """Store the clean-up of `seen`, the revision that was reviewed, which must still be the latest."""
+    """Store the clean-up of `seen`, the revision that was reviewed. Later changes to other rows are kept."""
     return store(seen, propose(seen, **choices), choices.get("steps", ()), author, message)
 
 
 def store(
     seen: Revision, changes: Sequence[Change], steps: Collection[str], author: User | None, message: str = ""
 ) -> Revision:
-    if seen.number != seen.dataset.head:
-        raise Conflict(f"{seen.dataset} has changed since revision {seen.number}. Review the clean-up again.")
     if not changes:
         raise UserError(f"The clean-up changes nothing in {seen}.")
     message = message or f"Clean up: {', '.join(STEPS[step] for step in checked_steps(seen, steps))}"
-    return revisions.commit(dataset=seen.dataset, changes=changes, author=author, message=message)
+    return revisions.commit(dataset=seen.dataset, seen=seen, changes=changes, author=author, message=message)

@@ -8,6 +8,7 @@ from typing import IO, NamedTuple, cast
 from django.conf import settings
 
 from curation import revisions, shared_files
+from curation.changes import Change
 from curation.corpora.counting import count_words
 from curation.corpora.storage import read_blocks
 from curation.errors import UserError
@@ -16,7 +17,6 @@ from curation.formats.records import RELATION_SET, Pair, Relatum
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Revision, User
 from curation.models.corpora import Corpus
-from curation.revisions import Change
 
 DIMENSIONS, MAX_DIMENSIONS = 30_000, 100_000
 

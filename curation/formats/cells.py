@@ -5,10 +5,12 @@ import re
 import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
+from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
 from curation.formats import records
+from curation.formats.tags import KNOWN
 
 MAX_WORD, MAX_TEXT, MAX_COUNT = 200, 10_000, 10**15
 NUMERALS = str.maketrans(",．，−", "...-")
@@ -41,6 +43,11 @@ def squash(name: str) -> str:
 def normal(word: str) -> str:
     """The form in which words from different files are compared. They are stored as written."""
     return unicodedata.normalize("NFC", word)
+
+
+def loosely(words: Sequence[str]) -> str:
+    """What spellings of a row have in common, if they differ only in letter case, accents' coding or underscores."""
+    return normal("\t".join(words)).casefold().replace("_", " ")
 
 
 def verbatim(cell: str, limit: int = MAX_TEXT) -> str:
@@ -141,6 +148,12 @@ def one_of(choices: Mapping[str, str]) -> Callable[[str], str]:
     return read
 
 
+def some_of(*names: str) -> Callable[[str], str]:
+    """A reader for any of these names, with spaces or commas between."""
+    read_one = one_of(dict.fromkeys(names, ""))
+    return lambda cell: " ".join(sorted({read_one(name) for name in re.findall(r"[^\s,;]+", label(cell))}))
+
+
 antonym = one_of(
     {"": "no n false 0 none neither", records.ANTONYM: "antonyms yes y true 1 x", records.NEAR_ANTONYM: "near"}
 )
@@ -154,15 +167,28 @@ def relation(cell: str) -> str:
     return RELATION_NAMES.get(squash(name), name)
 
 
+@lru_cache(maxsize=1024)
+def misspelt_relation(name: str) -> str:
+    """The relation of EVALution's that this name is a slip away from, if it is not one itself."""
+    alike = [known for known in RELATION_NAMES if abs(len(known) - len(squash(name))) <= 2]
+    closest = [] if squash(name) in RELATION_NAMES else get_close_matches(squash(name), alike, 1, 0.8)
+    return RELATION_NAMES[closest[0]] if closest else ""
+
+
+def tag(name: str) -> str:
+    """EVALution's tags are stored in capitals, however they are typed."""
+    return name.upper() if any(name.upper() in known for known in KNOWN.values()) else name
+
+
 def tags(cell: str) -> list[list[Any]]:
     found: list[list[Any]] = []
     for part in filter(None, map(str.strip, text(cell).split(","))):
         if match := TAG.fullmatch(part):
-            found.append([match[1], int(match[2]), int(match[3])])
+            found.append([tag(match[1]), int(match[2]), int(match[3])])
         elif "/" in part:
             raise ValueError(f"“{part[:40]}” is not written like EVENT_4/5")
         elif part != "NULL":
-            found.append([part, 0, 0])
+            found.append([tag(part), 0, 0])
     return found
 
 

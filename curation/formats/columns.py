@@ -32,6 +32,13 @@ SENSE_KEY = {
     "sense": Column(cells.word, "senseid sensenumber senseno sensekey synset", required=True),
 }
 TAGS = Column(cells.tags, "domains", cells.write_tags)
+# The fields in which a person's decision outranks a campaign's.
+DECIDABLE: dict[type, tuple[str, ...]] = {
+    Pair: ("antonym", "score"),
+    Tuple: ("status", "tags"),
+    Relatum: ("tags",),
+    Sentence: ("sense",),
+}
 
 COLUMNS: dict[type, dict[str, Column]] = {
     Pair: {
@@ -47,6 +54,7 @@ COLUMNS: dict[type, dict[str, Column]] = {
         "relation": Column(cells.label, "rel lexicalrelation"),
         "split": Column(cells.split),
         "ratings": Column(cells.numbers, "rawratings", cells.write_numbers),
+        "decided": Column(cells.some_of(*DECIDABLE[Pair])),
     },
     Tuple: {
         "relatum1": Column(cells.word, "word1 w1 term1 head left subject x", required=True),
@@ -60,6 +68,7 @@ COLUMNS: dict[type, dict[str, Column]] = {
         "source": Column(cells.label),
         "source_score": Column(cells.label),
         "pos": Column(cells.pos, "partofspeech"),
+        "decided": Column(cells.some_of(*DECIDABLE[Tuple])),
     },
     Relatum: {
         "word": Column(cells.word, "relatum", required=True),
@@ -69,6 +78,7 @@ COLUMNS: dict[type, dict[str, Column]] = {
         "pos_shares": Column(cells.shares, write=cells.write_shares),
         "form_shares": Column(cells.shares, write=cells.write_shares),
         "inflection_shares": Column(cells.shares, write=cells.write_shares),
+        "decided": Column(cells.some_of(*DECIDABLE[Relatum])),
     },
     Sense: {**SENSE_KEY, "definition": Column(cells.text, "gloss def meaning")},
     Sentence: {
@@ -78,6 +88,7 @@ COLUMNS: dict[type, dict[str, Column]] = {
         "end": Column(cells.count, "stop spanend charend", required=True),
         "source": Column(cells.text),
         "licence": Column(cells.label, "license"),
+        "decided": Column(cells.some_of(*DECIDABLE[Sentence])),
     },
 }
 

@@ -63,8 +63,7 @@ def read_tuples(table: Table) -> Content:
     for index, (row, cell) in enumerate(zip(rows, voters, strict=True)):
         if counts[cell] != sum(row.votes):
             raise table.error(index, f"the votes add up to {sum(row.votes)}, but the voters are “{cell[:40]}”")
-    carried = {*TUPLE_COLUMNS, *["status"] * (status == ACCEPTED)}
-    return Content(RELATION_SET, {Tuple: rows}, {Tuple: carried}, released, TUPLE_COLUMNS)
+    return Content(RELATION_SET, {Tuple: rows}, {Tuple: set(TUPLE_COLUMNS)}, released, TUPLE_COLUMNS)
 
 
 class Sieve:

@@ -41,8 +41,7 @@ def as_cells(rows: Values, columns: dict[str, str], format: str) -> Values:
     return [[write_numbers(value) if isinstance(value, list) else value for value in row] for row in rows]
 
 
-def pieces(kind: type, batches: Iterable[Rows], format: str, is_ascii: bool = False) -> Iterator[bytes]:
-    columns, tables = header(kind), (values(kind, rows) for rows in batches)
+def pieces(columns: dict[str, str], tables: Iterable[Values], format: str, is_ascii: bool = False) -> Iterator[bytes]:
     if format != "parquet":
         yield from sheets.pieces(list(columns), (as_cells(t, columns, format) for t in tables), format, is_ascii)
         return

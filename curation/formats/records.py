@@ -1,13 +1,14 @@
 """The plain records that datasets are made of. Each has a `key`, by which a file's row finds its stored twin."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 RELATION_SET, BENCHMARK, INVENTORY = "relation-set", "benchmark", "sense-inventory"
 UNRATED, ACCEPTED, REJECTED = "unrated", "accepted", "rejected"
-ANTONYM, NEAR_ANTONYM = "antonym", "near-antonym"
+ANTONYM, NEAR_ANTONYM, NEITHER = "antonym", "near-antonym", "neither"
+LEAST_TAGGERS = 2  # who must choose a tag for it to hold
 ACTIONS = ("added", "changed", "removed")
 VOTES = ("votes1", "votes2", "votes3", "votes4", "votes5")
 
@@ -31,8 +32,9 @@ PLACEHOLDER = re.compile(r"(?<![A-Za-zÀ-ž])([XY])(?![A-Za-zÀ-ž])")
 Tags = Sequence[Sequence[Any]]
 # [name, percentage]
 Distribution = Sequence[Sequence[Any]]
-# [campaign, what it added]. Kept on the row, so publishing again, even after a revert, never counts an answer twice.
-Tallies = Sequence[Sequence[Any]]
+# The sources that the row's counts and verdicts come from: see `curation.evidence`. Beside it, `decided` names the
+# fields that a person has decided, with spaces between.
+StoredEvidence = Mapping[str, Any]
 
 
 class Relatum(NamedTuple):
@@ -43,7 +45,8 @@ class Relatum(NamedTuple):
     pos_shares: Distribution = []
     form_shares: Distribution = []
     inflection_shares: Distribution = []
-    tallies: Tallies = []
+    decided: str = ""
+    evidence: StoredEvidence = {}
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -66,7 +69,8 @@ class Tuple(NamedTuple):
     source: str = ""
     source_score: str = ""
     pos: str = ""  # as a pair's
-    tallies: Tallies = []
+    decided: str = ""
+    evidence: StoredEvidence = {}
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -86,7 +90,8 @@ class Pair(NamedTuple):
     relation: str = ""
     split: str = ""
     ratings: Sequence[float] = []
-    tallies: Tallies = []
+    decided: str = ""
+    evidence: StoredEvidence = {}
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -113,6 +118,7 @@ class Sentence(NamedTuple):
     end: int = 0
     source: str = ""
     licence: str = ""
+    decided: str = ""
 
     @property
     def key(self) -> tuple[str, ...]:
@@ -172,6 +178,7 @@ class Content:
     columns: dict[str, int] = field(default_factory=dict)  # where each field was read from
     language: str = ""  # where the format tells
     top: Top | None = None  # of the first table
+    stamps: dict[tuple[str, ...], str] = field(default_factory=dict)  # by key, where an exported row came from
 
 
 def key_names(kind: Any) -> tuple[str, ...]:
@@ -198,7 +205,7 @@ def verdict(votes: Sequence[int]) -> str:
 
 
 def held_tags(tags: Tags) -> list[str]:
-    return [tag for tag, chosen, asked in tags if chosen >= 2 or not asked]
+    return [tag for tag, chosen, asked in tags if chosen >= LEAST_TAGGERS or not asked]
 
 
 def fill_template(template: str, first: str, second: str) -> list[tuple[str, bool]]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from curation.formats import cells
 from curation.formats.columns import COLUMNS, read_rows, spellings
-from curation.formats.records import ACCEPTED, RELATION_SET, VOTES, Content, Tuple, verdict
+from curation.formats.records import REJECTED, RELATION_SET, VOTES, Content, Tuple, verdict
 from curation.formats.tables import Ambiguous, Table
 
 NAMES = spellings(COLUMNS[Tuple])
@@ -27,12 +27,7 @@ def read(table: Table, chosen: Mapping[str, str]) -> Content:
         columns["relation"] = found
     if "relation" not in columns:
         raise Ambiguous(f"{table.name} has no relation column. Name it with --column relation=COLUMN.")
-    content = read_mandarin(table, columns["relation"]) if is_mandarin(table, columns) else read_plain(table, columns)
-    tuples, carried = content.rows[Tuple], content.carried[Tuple]
-    if "status" not in carried and carried.issuperset(VOTES):
-        # A file's maker may have kept a tuple by another rule than ours, so an import rejects none.
-        tuples[:] = [row._replace(status=ACCEPTED) if verdict(row.votes) == ACCEPTED else row for row in tuples]
-    return content
+    return read_mandarin(table, columns["relation"]) if is_mandarin(table, columns) else read_plain(table, columns)
 
 
 def read_plain(table: Table, columns: dict[str, int]) -> Content:
@@ -80,4 +75,6 @@ def read_mandarin(table: Table, at: int) -> Content:
         row._replace(pos=cells.pos(f"{texts[at + 2][:50]}/{texts[at + 4][:50]}"))
         for row, texts in zip(read_rows(table, Tuple, columns), table.rows, strict=True)
     ]
+    # The set's makers kept its tuples by a rule of their own, so those that ours would reject are left to a campaign.
+    tuples = [row._replace(decided="status") if verdict(row.votes) == REJECTED else row for row in tuples]
     return Content(RELATION_SET, {Tuple: tuples}, {Tuple: {*columns, "pos"}}, columns=columns, language="zh")

@@ -44,7 +44,7 @@ class FactQuerySet(models.QuerySet[Any]):
 
     def is_ascii(self) -> bool:
         """Whether all the text is. In a list, SQLite keeps other letters as JSON's escapes."""
-        lists = [Cast(name, models.TextField()) for name in sorted(self.model.list_fields() - {"tallies"})]
+        lists = [Cast(name, models.TextField()) for name in sorted(self.model.list_fields() - {"evidence"})]
         texts = [F(field.name) for field in self.model._meta.fields if isinstance(field, models.TextField)]
         signs: list[Any] = [GreaterThan(OctetLength(text), Length(text)) for text in (*texts, *lists)]
         signs += [Contains(text, "\\u") for text in lists]
@@ -52,13 +52,17 @@ class FactQuerySet(models.QuerySet[Any]):
 
     def records(self) -> dict[int, Any]:
         """Plain records by uid. Equal lists are parsed once and shared, so none may be changed in place."""
+        return dict(self.versions())
+
+    def versions(self) -> Iterable[tuple[int, Any]]:
+        """The same as pairs, for rows of several revisions, which may share a uid."""
         kind, lists = self.model.record, self.model.list_fields()
         fields = (Cast(name, models.TextField()) if name in lists else name for name in kind._fields)
         if not (rows := list(self.values_list("uid", *fields))):
-            return {}
+            return ()
         uids, *columns = zip(*rows, strict=True)
         values = self.model.with_lists(columns, cache(json.loads))
-        return dict(zip(uids, map(partial(tuple.__new__, kind), values), strict=True))
+        return zip(uids, map(partial(tuple.__new__, kind), values), strict=True)
 
 
 class Fact(models.Model):
@@ -85,6 +89,9 @@ class Fact(models.Model):
             ),
         ]
 
+    def as_record(self) -> Any:
+        return self.record._make(getattr(self, name) for name in self.record._fields)
+
     @classmethod
     def list_fields(cls) -> set[str]:
         return {field.name for field in cls._meta.fields if isinstance(field, models.JSONField)}
@@ -106,7 +113,8 @@ class Relatum(Fact):
     pos_shares = models.JSONField()
     form_shares = models.JSONField()
     inflection_shares = models.JSONField()
-    tallies = models.JSONField()
+    decided = models.TextField(db_default="")
+    evidence = models.JSONField()
 
     class Meta(Fact.Meta):
         indexes = [*Fact.Meta.indexes, models.Index(fields=["dataset", "word"], name="relatum_word")]
@@ -130,7 +138,8 @@ class Tuple(Fact):
     source = models.TextField()
     source_score = models.TextField()
     pos = models.TextField()
-    tallies = models.JSONField()
+    decided = models.TextField(db_default="")
+    evidence = models.JSONField()
 
     class Meta(Fact.Meta):
         indexes = [
@@ -150,7 +159,8 @@ class Pair(Fact):
     relation = models.TextField()
     split = models.TextField()
     ratings = models.JSONField()
-    tallies = models.JSONField()
+    decided = models.TextField(db_default="")
+    evidence = models.JSONField()
 
     class Meta(Fact.Meta):
         indexes = [
@@ -185,6 +195,7 @@ class Sentence(Fact):
     end = models.PositiveIntegerField()
     source = models.TextField()
     licence = models.TextField()
+    decided = models.TextField(db_default="")
 
     class Meta(Fact.Meta):
         indexes = [

@@ -3,10 +3,12 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 
-from curation import downloads, editing, errands, exporting, reverting, revisions
+from curation import downloads, editing, errands, exporting, reverting
+from curation.changes import Change
 from curation.database import containing
 from curation.diffs import Diff
 from curation.formats.records import TABLE_NAMES, Sense, Sentence
@@ -14,6 +16,8 @@ from curation.models import FACTS, Dataset, Revision, Role
 from curation.pages.base import Request, download, page, paged
 from curation.pages.errands import show
 from curation.summaries import Census, summarise
+
+UNDONE_SHOWN = 100
 
 
 def chosen_revision(request: Request, name: str) -> Revision:
@@ -79,19 +83,44 @@ def diff(request: Request, name: str) -> HttpResponse:
 
 
 def changes_context(
-    request: Request, tally: dict[str, int], search: Callable[[str, str], Sequence[revisions.Change]]
+    request: Request, tally: dict[str, int], search: Callable[[str, str], Sequence[Change]]
 ) -> dict[str, Any]:
     """For parts/changes.html. `search` takes a query and an action."""
     shown = search(request.GET.get("q", ""), request.GET.get("action", ""))
     return {"tally": tally, "filters": {"action": list(tally)}, "page": paged(request, shown)}
 
 
-@page(Role.RESEARCHER, "POST")
+@page(Role.RESEARCHER, "GET POST")
 def revert(request: Request, name: str) -> HttpResponse:
-    to = Dataset.objects.named(name).revision(request.POST.get("revision"))
-    if not reverting.is_quick(to):
-        return redirect(reverting.queue(to=to, author=request.user))
-    return show(request, reverting.outcome_of(reverting.revert(to=to, author=request.user), to))
+    """Show whose revisions would be undone, and undo just those."""
+    dataset = Dataset.objects.named(name)
+    to, head = dataset.revision(request.POST.get("revision") or request.GET.get("revision")), dataset.revision()
+    if request.method == "POST":
+        if request.POST.get("seen") != str(head.number):
+            messages.error(request, f"Someone has changed {dataset} meanwhile, so nothing was reverted. Check again.")
+            return redirect(f"{request.path}?revision={to.number}")
+        asked: dict[str, Any] = {
+            "to": to,
+            "seen": head,
+            "author": request.user,
+            "message": request.POST.get("message", ""),
+        }
+        if not reverting.is_quick(to):
+            return redirect(reverting.queue(**asked))
+        return show(request, reverting.outcome_of(reverting.revert(**asked), to))
+    diff = Diff(head, to)
+    undone = dataset.revisions.filter(number__gt=to.number).select_related("author", "operator").order_by("-number")
+    context = {
+        "dataset": dataset,
+        "to": to,
+        "head": head,
+        "undone": undone[:UNDONE_SHOWN],
+        "more": max(0, head.number - to.number - UNDONE_SHOWN),
+        "described": diff.described,
+        "summary": diff.tally | {"described": diff.described},
+        "differs": any(diff.tally.values()) or diff.described,
+    }
+    return render(request, "curation/revert.html", context | changes_context(request, diff.tally, diff.changes))
 
 
 @page(Role.RESEARCHER)

@@ -12,7 +12,9 @@ from django.utils.http import urlencode
 
 from curation import editing
 from curation.errors import UserError
-from curation.formats.columns import COLUMNS, write_record
+from curation.evidence import describing
+from curation.evidence.sources import JUDGED_FIELDS
+from curation.formats.columns import COLUMNS, DECIDABLE, write_record
 from curation.formats.records import ACCEPTED, ANTONYM, NEAR_ANTONYM, REJECTED, UNRATED, VOTES, Sentence
 from curation.models import Dataset, Role
 from curation.pages.base import Request, form_page, page
@@ -34,6 +36,8 @@ HINTS = {
     "ratings": "Single people’s ratings, with spaces between.",
     "sense": "A number or a short name. A sentence moves to the sense named here.",
 }
+NOUNS = {"status": "status", "antonym": "antonym flag", "score": "score", "sense": "sense", "tags": "tags"}
+CLEAR = {"tags": "Bring back the tags that a curator took off", "sense": "Let campaigns move this sentence again"}
 WIDE = ("sentence", "definition", "tags", "ratings", "pos_shares", "form_shares", "inflection_shares")
 
 
@@ -58,7 +62,7 @@ class RowForm(forms.Form):
             options: dict[str, Any] = {"label": LABELS.get(name), "required": column.required}
             if name in CHOICES:
                 self.fields[name] = forms.ChoiceField(choices=[(c, c or "–") for c in CHOICES[name]], **options)
-            elif name not in ("start", "end"):
+            elif name not in ("start", "end", "decided"):
                 widget = forms.Textarea({"rows": 2}) if name in WIDE else None
                 self.fields[name] = forms.CharField(help_text=HINTS.get(name, ""), widget=widget, **options)
         if kind is Sentence:
@@ -69,14 +73,36 @@ class RowForm(forms.Form):
                 self.initial["sentence"] = (
                     f"{text[: row.start]}{left}{text[row.start : row.end]}{right}{text[row.end :]}"
                 )
+        if row:
+            self.add_questions(row)
         self.fields["message"] = forms.CharField(label="Reason", required=False, widget=forms.Textarea({"rows": 1}))
         self.fields["seen"] = forms.IntegerField(widget=forms.HiddenInput)
+
+    def add_questions(self, row: Any) -> None:
+        """One box for each field that a person can decide. Ticking it does the opposite of what holds now."""
+        for name in DECIDABLE.get(type(row), ()):
+            if name in row.decided.split():
+                label, hint = CLEAR.get(name, f"Let the votes decide the {NOUNS[name]} again"), ""
+            elif name == "tags":
+                continue
+            else:
+                label = f"Keep this {NOUNS[name]}, whatever campaigns find"
+                hint = "Changing it does this too."
+            self.fields[f"switch-{name}"] = forms.BooleanField(label=label, help_text=hint, required=False)
+        if type(row) in JUDGED_FIELDS:
+            self.fields["respelt"] = forms.BooleanField(
+                label="If I changed a word, only its spelling changed",
+                help_text="Otherwise what people said of the old words does not carry over.",
+                required=False,
+            )
 
     def texts(self, kind: type, row: Any) -> dict[str, str]:
         """The fields that were changed. Browsers trim and re-break text, which must not count as an edit."""
         texts = {name: self.cleaned_data[name].replace("\r\n", "\n") for name in COLUMNS[kind] if name in self.fields}
         if row:
             texts = {name: text for name, text in texts.items() if text != self.initial[name].strip()}
+        if switched := {name for name in NOUNS if self.cleaned_data.get(f"switch-{name}")}:
+            texts["decided"] = " ".join(switched.symmetric_difference(row.decided.split()))
         return texts | unmark(texts["sentence"]) if kind is Sentence and "sentence" in texts else texts
 
 
@@ -91,11 +117,16 @@ def edit(request: Request, name: str, table: str, uid: int | None = None) -> Htt
     def save(form: RowForm) -> HttpResponse:
         texts = None if "remove" in request.POST else form.texts(kind, row)
         message = form.cleaned_data["message"]
-        made = editing.edit_row(seen=seen, kind=kind, uid=uid, texts=texts, author=request.user, message=message)
+        is_respelt = form.cleaned_data.get("respelt", False)
+        made = editing.edit_row(
+            seen=seen, kind=kind, uid=uid, texts=texts, author=request.user, message=message, is_respelt=is_respelt
+        )
         messages.success(request, f"Saved as revision {made.number}: {made.message}")
         return redirect(back)
 
     make = partial(RowForm, kind, row, initial={"seen": seen.number})
-    return form_page(
-        request, make, save, "curation/edit.html", dataset=dataset, row=row, back=back, noun=kind.__name__.lower()
-    )
+    context = {"dataset": dataset, "row": row, "back": back, "noun": kind.__name__.lower()}
+    context["dependants"] = [" · ".join(filter(None, used.key)) for used in editing.rows_using(seen, row).values()]
+    if row and kind in JUDGED_FIELDS:
+        context["sources"] = describing.sources_of(row)
+    return form_page(request, make, save, "curation/edit.html", **context)

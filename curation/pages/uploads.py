@@ -22,7 +22,7 @@ from curation.formats.packing import Source, check_size
 from curation.formats.reading import FORMAT_NAMES
 from curation.formats.records import BENCHMARK
 from curation.formats.streams import Stream
-from curation.importing import Imported
+from curation.import_plans import Imported
 from curation.models import Dataset, Revision, Role
 from curation.models.errands import Errand
 from curation.pages.base import Request, form_page, page

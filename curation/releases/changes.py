@@ -11,6 +11,7 @@ from heapq import merge
 from itertools import groupby, islice
 from typing import Any, NamedTuple
 
+from curation.changes import Change, without_returns
 from curation.formats import senses
 from curation.formats.cards import Section
 from curation.formats.columns import public
@@ -19,7 +20,6 @@ from curation.models.releases import Release
 from curation.releases import filters
 from curation.releases.selection import Batch, Selection
 from curation.releases.storage import Folder
-from curation.revisions import Change, without_returns
 
 ACTIONS = ("added", "changed", "removed")
 BLOCK, LISTED = 20_000, 50

@@ -6,9 +6,9 @@ from typing import Any
 from django.db import transaction
 from django.utils import timezone
 
-from curation import jobs, revisions
+from curation import jobs
 from curation.errors import Conflict, UserError
-from curation.models import Revision, User
+from curation.models import Dataset, Revision, User
 from curation.models.releases import Release
 from curation.releases import filters
 from curation.validation import check
@@ -18,7 +18,7 @@ from curation.validation import check
 def plan(*, dataset: str, version: str, author: User | None, **options: Any) -> Release:
     """A release to build, or the complete one that has this version already."""
     revision = Revision.objects.named(dataset)
-    revisions.lock_head(revision.dataset)
+    Dataset.objects.select_for_update().get(pk=revision.dataset_id)
     given = {name: value for name, value in options.items() if value is not None}
     releases = revision.dataset.releases
     existing = releases.filter(version=version).first()

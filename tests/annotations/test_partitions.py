@@ -62,7 +62,8 @@ def test_the_consensus_is_published_once_and_a_curators_edit_stands(campaign, ra
     cli("revert", "d@1")
     assert cli("campaign", "publish", "c")["revision"] == 4
     cli("senses", "merge", "d", "run", "1", "2")
-    assert "1 left out" in cli.fails("campaign", "publish", "c")
+    assert "nothing new" in cli.fails("campaign", "publish", "c")
+    assert senses(cli) == {"move fast; flow; manage": 5}
 
 
 def test_a_disputed_word_is_ruled_on(campaign, raters, admin, cli):

@@ -60,7 +60,7 @@ def test_votes_add_to_a_tuples_own_once_through_reverts_and_exclusions(start, ra
     for name in ("r0", "r1", "r2"):
         cli("campaign", "exclude", "c", name)
     cli("campaign", "publish", "c")
-    assert (rows()[0].status, rows()[0].votes, rows()[0].tallies) == ("accepted", [0, 0, 0, 0, 3], [])
+    assert (rows()[0].status, rows()[0].votes, rows()[0].evidence) == ("accepted", [0, 0, 0, 0, 3], {})
 
 
 def test_judgments_survive_an_edit_but_not_a_change_of_words(start, raters, cli, admin):

@@ -34,7 +34,8 @@ def test_a_preview_stores_nothing_and_applying_is_one_revision(load, cli):
         "analysis / data",
         "gray matter / brain",
     ]
-    assert "has changed since revision 1" in cli.fails("cleanup", "b@1", "--apply")
+    assert "already has these changes" in cli.fails("cleanup", "b@1", "--keep", "Mars", "--apply")
+    assert cli("cleanup", "b@1", "--apply").items() >= {"revision": 3, "removed": 1, "changed": 0}.items()
 
 
 def test_capitals_mark_no_names_where_every_word_has_them(load, cli):

@@ -24,7 +24,9 @@ def test_an_edit_has_an_author_and_a_reason(load, admin):
     )
     head = Revision.objects.named("b")
     assert (head.number, head.by, head.message) == (2, "ada", "Typo")
-    assert rows("b", Pair) == [Pair("a", "b", 2.5, antonym="antonym")]
+    assert rows("b", Pair) == [
+        Pair("a", "b", 2.5, antonym="antonym", decided="antonym", evidence={"own": {"antonym": ""}})
+    ]
 
 
 def test_a_bad_value_is_shown_in_the_form(load, admin):
@@ -44,7 +46,7 @@ def test_the_target_is_marked_with_brackets_that_the_sentence_does_not_use(load,
     load("s", INVENTORY)
     assert "😀 I ⟦ran⟧ [sic]" in admin.get("/datasets/s/rows/sentences/1/").text
     form_of(admin, "/datasets/s/rows/sentences/2/", sentence="🎉 They [run] home", sense="2")
-    assert rows("s", Sentence)[1] == Sentence("run", "verb", "2", "🎉 They run home", 7, 10)
+    assert rows("s", Sentence)[1] == Sentence("run", "verb", "2", "🎉 They run home", 7, 10, decided="sense")
     assert [sense.sense for sense in rows("s", Sense)] == ["1", "2"]
 
 
@@ -91,5 +93,5 @@ def test_upload_search_and_revert_in_pages(admin, write):
     assert [row.word1 for row in page.context["page"]] == ["<script>"]
     assert "<script>" not in page.text
     assert "1 removed" in admin.get("/datasets/b/diff/").text
-    admin.submit("/datasets/b/revert/", {"revision": 1})
+    admin.submit("/datasets/b/revert/", {"revision": 1, "seen": 2})
     assert Revision.objects.named("b").rows == 2

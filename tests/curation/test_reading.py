@@ -108,7 +108,7 @@ formats = st.sampled_from([*sheets.FORMATS, "parquet"])
 
 
 def written(kind, rows, format):
-    return b"".join(flat.pieces(kind, [rows], format))
+    return b"".join(flat.pieces(flat.header(kind), [flat.values(kind, rows)], format))
 
 
 @given(st.lists(a_pair, min_size=1, max_size=5), formats)

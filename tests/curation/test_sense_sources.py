@@ -115,7 +115,7 @@ def test_lmf_slices_keep_their_sense_numbers_and_licence(cli, real_data):
     inoculate = {row.sense for row in rows("s", Sense) if row.lemma == "inoculate"}
     assert inoculate == {"3", "4", "5"}
     [breathe] = [row for row in rows("s") if row.sentence == "I can breathe better when the air is clean"]
-    assert breathe[:3] + breathe[4:] == ("breathe", "verb", "1", 6, 13, "English WordNet 2019", "WordNet")
+    assert breathe[:3] + breathe[4:] == ("breathe", "verb", "1", 6, 13, "English WordNet 2019", "WordNet", "")
     cli("import", real_data / "senses/wn-lmf/example.xml", "--name", "sv", "--language", "sv")
     assert (targets("sv"), rows("sv")[0].licence) == (["farfar"], "CC0-1.0")
 

@@ -88,7 +88,7 @@ def test_a_workbook_edited_in_place_gives_exactly_the_edits(cli, real_data, tmp_
     book.active.delete_rows(4)
     book.save(path)
     assert counts(cli("import", path, "--name", "e")) == (1, 2, 1)  # the one added is the new word's relatum
-    assert rows("e", Tuple)[1] == rows("e@1", Tuple)[1]._replace(relatum2="=tangible", sentence="")
+    assert rows("e", Tuple)[1] == Tuple(*rows("e@1", Tuple)[1].key[:2], "=tangible")
     cli("export", "e", "--format", "xlsx", "--out", path)
     assert openpyxl.load_workbook(path).active["C2"].data_type == "s"
     assert not cli("import", path, "--name", "e")["stored"]

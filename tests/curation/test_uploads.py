@@ -42,9 +42,12 @@ def test_the_preview_shows_the_changes_and_stores_no_others(admin, write, load, 
     address = upload(admin, write("a,b,5\ne,f,3\n"))
     assert admin.get(address).context["tally"] == {"added": 1, "changed": 1, "removed": 1}
     assert person("rita", "researcher").get(address).status_code == 404
-    load("b", "a,b,1\nc,d,2\ng,h,9\n")
-    assert "since your preview" in admin.submit(address, {"seen": 1}, follow=True).text
+    load("b", "a,b,7\nc,d,2\n")
+    assert "Someone has changed the same rows" in admin.submit(address, {"seen": 1}, follow=True).text
     assert Dataset.objects.get().head == 2
+    load("b", "a,b,7\nc,d,2\ng,h,9\n")
+    admin.submit(address, {"seen": 2})
+    assert sorted(pair[:3] for pair in rows("b").values()) == [("a", "b", 5), ("e", "f", 3), ("g", "h", 9)]
 
 
 def test_a_large_upload_is_read_once_by_a_worker_and_previewed_before_it_is_stored(admin, write, load, monkeypatch):
@@ -69,7 +72,7 @@ def test_a_worker_stores_nothing_over_a_change_made_after_the_preview(admin, wri
     monkeypatch.setattr(drafts, "QUICK_CHANGES", 0)
     waiting = admin.submit(upload(admin, write("a,b,1\n")), {"seen": 0}).url
     load("b", "c,d,2\n")
-    assert "since your preview" in after_work(admin, waiting).text
+    assert "Someone else has just created b" in after_work(admin, waiting).text
     assert rows("b") == {1: Pair("c", "d", 2)}
 
 

@@ -6,6 +6,7 @@ import datasets
 import mlcroissant
 import numpy as np
 import pandas as pd
+import pyarrow.parquet as pq
 import pytest
 import rdflib
 import yaml
@@ -81,7 +82,9 @@ def test_odd_words_survive_every_format(table, load, release, cli, tmp_path):
 
     cli("export", "d", "--format", "parquet", "--out", tmp_path / "d.parquet")
     cli("export", "d", "--format", "ttl", "--out", tmp_path / "d.ttl")
-    assert (tmp_path / "d.parquet").read_bytes() == (out / f"{table}.parquet").read_bytes()
+    assert pq.read_table(tmp_path / "d.parquet").drop_columns("exported_from") == pq.read_table(
+        out / f"{table}.parquet"
+    )
     assert len(set(rdflib.Graph().parse(tmp_path / "d.ttl")) - set(turtle)) == 1  # the title
 
 

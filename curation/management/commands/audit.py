@@ -34,7 +34,13 @@ class Command(command.Command):
                 lines.append(f"  and {n - len(shown):,} more, which --code {code} lists")
         advice = " Accept a fix with --fix ID." if faults else ""
         lines.append(f"Findings in {revision}: {len(faults):,}.{advice}")
-        data = {"revision": revision.number, "counts": counts, "findings": list(map(audits.as_dict, faults))}
+        if unrated := audits.count_unrated(revision):
+            lines.append(f"Tuples that are not rated yet: {unrated:,}.")
+        data = {
+            "revision": revision.number,
+            "counts": counts,
+            "findings": list(map(audits.as_dict, faults)),
+        }
         return command.Result("\n".join(lines), data)
 
 

@@ -1,6 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
-from curation import command, revisions
+from curation import command
+from curation.changes import count_actions
 from curation.cleanup import revising
 from curation.filters import tally
 from curation.models import Revision
@@ -19,9 +20,10 @@ class Command(command.Command):
     def run(self, args: Namespace) -> command.Result:
         revision = Revision.objects.named(args.benchmark)
         changes = revising.propose(revision, steps=args.step, keep=args.keep, pos=args.pos)
-        counts = revisions.tally(changes)
+        counts = count_actions(changes)
         if stored := bool(args.apply and changes):
             revision = revising.store(revision, changes, args.step, author=None)
+            counts = {action: getattr(revision, action) for action in counts}
             last = f"Stored {revision}: {tally(counts)}."
         elif changes:
             last = f"Would change {revision}: {tally(counts)}. Add --apply to store this."

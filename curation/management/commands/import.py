@@ -2,8 +2,10 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
 from curation import catalogue, command
+from curation.catching_up import ALL, Clash
 from curation.errors import UserError
 from curation.formats.reading import FORMAT_NAMES, open_sources
+from curation.import_plans import describe_clashes
 from curation.importing import import_sources
 
 
@@ -28,6 +30,16 @@ class Command(command.Command):
         parser.add_argument("--licence", default="", help="the licence of a corpus, or of sentences that have none")
         parser.add_argument("--language", default="", help="a language code (default: en)")
         parser.add_argument("--credit", default="", help="who made the data, and its licence")
+        parser.add_argument(
+            "--respelt", action="store_true", help="changed words are only respelt, so their rows keep their votes"
+        )
+        parser.add_argument(
+            "--keep",
+            action="append",
+            default=[],
+            metavar="[ID=]SIDE",
+            help="where an edited export clashes with later work, keep `mine` or `theirs`; may be repeated",
+        )
         parser.add_argument("-m", "--message", default="", help="the reason for the revision")
         parser.add_argument(
             "--dry-run", action="store_true", help="check the files and count the changes; store nothing"
@@ -48,6 +60,8 @@ class Command(command.Command):
                 sources=sources,
                 author=None,
                 columns=dict(args.column),
+                respelt=args.respelt,
+                keep={clash or ALL: side for clash, _, side in (choice.rpartition("=") for choice in args.keep)},
                 dry_run=args.dry_run,
                 progress=progress,
                 **options,
@@ -56,4 +70,5 @@ class Command(command.Command):
             return command.Result(
                 f"{result}\nPlease cite: {entry.citation}", result._asdict() | {"citation": entry.citation}
             )
-        return command.Result(str(result), result._asdict())
+        clashes = [Clash.of(clash) for clash in getattr(result, "clashes", ())]
+        return command.Result(f"{result}\n{describe_clashes(clashes)}" if clashes else str(result), result._asdict())

@@ -1,0 +1,59 @@
+"""What the rows of an imported file do to the evidence of the stored rows that they were matched with."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from curation.changes import Change
+from curation.database import chunks
+from curation.evidence import edits, recognising
+from curation.evidence.sources import Evidence
+from curation.evidence.totals import shown
+from curation.formats.columns import COLUMNS
+from curation.models import FACTS, Revision
+from curation.origins import Key
+
+NOT_IN_EVERY_EXPORT = {"status", "pos", "decided"}
+
+
+def from_export(
+    typed: Sequence[Change], stored: Mapping[int, Any], exported_as: Mapping[Key, int], is_respelt: bool
+) -> Iterator[Change]:
+    """Whoever edited the export saw each row's totals, as they would on its page."""
+    for uid, before, after in typed:
+        if after and not before and (original := stored.get(exported_as.get(after.key, 0))):
+            copy = edits.by_hand(original, after._replace(evidence=original.evidence))
+            evidence = Evidence.of(copy)
+            after = shown(
+                copy, Evidence(evidence.own, decisions=evidence.decisions)
+            )  # the campaigns' parts stay behind
+        elif after:
+            after = edits.by_hand(before, after, is_respelt)
+        if after != before:
+            yield Change(uid, before, after)
+
+
+def from_elsewhere(typed: Sequence[Change], head: Revision, carried: set[str], is_respelt: bool) -> Iterator[Change]:
+    """In a layout that we write, a row's counts are taken to include the campaigns' answers."""
+    past = judged_versions(head, [change for change in typed if change.uid and change.after])
+    for uid, before, after in typed:
+        if after and (before or uid in past):
+            start = before or after._replace(**after._field_defaults)
+            start, after = recognising.recognised(start, after, past.get(uid or 0, []))
+            includes_campaigns = carried >= COLUMNS[type(after)].keys() - NOT_IN_EVERY_EXPORT
+            after = edits.by_file(start, after, includes_campaigns, is_respelt)
+        elif after:
+            after = edits.added(after)
+        if after != before:
+            yield Change(uid, before, after)
+
+
+def judged_versions(head: Revision, changes: Sequence[Change]) -> dict[int, list[Any]]:
+    """By uid, the past versions of these rows that held a campaign's answers, oldest first."""
+    versions = defaultdict(list)
+    for some in chunks(changes):
+        rows = FACTS[some[0].kind].objects.filter(dataset_id=head.dataset_id, uid__in=[change.uid for change in some])
+        judged = rows.filter(retired_in__lte=head.number, evidence__has_key="parts").order_by("uid", "added_in")
+        for uid, row in judged.versions():
+            versions[uid].append(row)
+    return versions
