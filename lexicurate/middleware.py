@@ -3,10 +3,10 @@ import time
 from collections.abc import Callable
 
 from django.db import DataError, InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBadRequest, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 
 from curation.errors import UserError
+from lexicurate.refusals import database_failure, plainly, refusal
 
 logger = logging.getLogger("lexicurate.requests")
 POLICY = "default-src 'self'; object-src 'none'; base-uri 'none'; frame-ancestors 'none'; form-action 'self'"
@@ -20,7 +20,7 @@ class SiteMiddleware:
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
         if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):  # PostgreSQL cannot compare a NUL
-            return HttpResponseBadRequest("The address holds a NUL character.", content_type="text/plain")
+            return plainly(request, "The address holds a NUL character.", 400)
         start = time.perf_counter()
         response = self.get_response(request)
         # The route and not the path, which may hold a link's secret.
@@ -41,21 +41,3 @@ class SiteMiddleware:
         if isinstance(error, OperationalError | InterfaceError):
             return database_failure(request, error)
         return None
-
-
-def database_failure(request: HttpRequest, error: Exception) -> HttpResponse:
-    logger.error("The database failed: %s", error)
-    return plainly(request, "The database cannot be reached, or is full. Try again in a moment.", 503)
-
-
-def refusal(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
-    return render(request, "error.html", {"error": message}, status=status)
-
-
-def plainly(request: HttpRequest, message: str, status: int) -> HttpResponse:
-    """With no template, since that would look the user up."""
-    if request.path.startswith("/api/"):
-        return JsonResponse({"detail": message}, status=status)
-    return HttpResponse(message, content_type="text/plain; charset=utf-8", status=status)

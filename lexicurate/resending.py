@@ -26,8 +26,8 @@ from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.utils import timezone
 
-from lexicurate.middleware import database_failure, refusal
 from lexicurate.models import SentForm
+from lexicurate.refusals import database_failure, is_api, refusal
 
 logger = logging.getLogger(__name__)
 KEPT = timedelta(hours=1)
@@ -83,7 +83,7 @@ class ResendingMiddleware:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        if request.method != "POST" or request.path.startswith("/api/") or "csrfmiddlewaretoken" not in request.POST:
+        if request.method != "POST" or is_api(request.path) or "csrfmiddlewaretoken" not in request.POST:
             return self.get_response(request)
         sending, began_at = Sending.of(request), timezone.now()
         try:

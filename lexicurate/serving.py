@@ -15,7 +15,7 @@ from curation.errors import UserError
 from curation.formats.packing import MAX_BYTES
 from curation.models import Role, User
 from curation.models.jobs import Queue
-from lexicurate import warming, workers
+from lexicurate import refusals, warming, workers
 
 
 def add_options(parser: ArgumentParser) -> None:
@@ -43,9 +43,11 @@ def behind_proxy() -> dict[str, Any]:
 
 def serve(host: str, port: int, with_worker: bool, with_link: bool = False) -> None:
     warming.load_site()
+    sockets: dict[int, Any] = {}
     try:
         server = waitress.create_server(
             get_wsgi_application(),
+            map=sockets,
             host=host,
             port=port,
             threads=8,
@@ -56,6 +58,7 @@ def serve(host: str, port: int, with_worker: bool, with_link: bool = False) -> N
         )
     except (OSError, ValueError, OverflowError) as error:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Choose another with --port.") from None
+    refusals.explain_refusals(sockets)
     local = f"http://{host}:{getattr(server, 'effective_port', port)}"
     site = settings.SITE_URL or local
     workers.stop_on_signals()

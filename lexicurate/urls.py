@@ -2,7 +2,7 @@ from importlib import import_module
 
 from django.urls import include, path
 
-from lexicurate import api_docs, views
+from lexicurate import api_docs, refusals, views
 
 # Each has a `urls` module with its `pages` and its `api`.
 PARTS = (
@@ -11,6 +11,7 @@ PARTS = (
 )
 parts = [import_module(f"{part}.urls") for part in PARTS]
 
+handler400, handler404, handler500 = refusals.bad_request, refusals.not_found, refusals.server_error
 urlpatterns = [
     path("api/v1/", include([route for part in parts for route in part.api])),
     path("api/v1/schema/", api_docs.api_schema, name="api-schema"),

@@ -2,8 +2,10 @@ from typing import Any, cast
 
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import generics, serializers
+from rest_framework.request import Request
 from rest_framework.response import Response
 
+from curation.api.strictness import refuse_strays
 from curation.models import Role, User
 
 
@@ -13,6 +15,10 @@ def query(**descriptions: str) -> list[OpenApiParameter]:
 
 class Endpoint(generics.GenericAPIView):
     role: str = Role.ADMIN
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        super().initial(request, *args, **kwargs)  # which checks the caller's role
+        refuse_strays(request)
 
     @property
     def user(self) -> User:
