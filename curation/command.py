@@ -1,5 +1,6 @@
 """What all our commands share: the database is ready, `--json` works, and a mistake gives one line."""
 
+import gc
 import json
 import sys
 from argparse import SUPPRESS, ArgumentParser, Namespace
@@ -9,7 +10,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import DataError, OperationalError
+from django.db import DataError, OperationalError, connection
 from tqdm import tqdm
 
 from curation.database import ensure_database
@@ -45,10 +46,25 @@ class Command(BaseCommand):
             if self.needs_database:
                 ensure_database()
             result = self.run(Namespace(**options))
-        except (UserError, OperationalError, DataError) as error:
-            self.stderr.write(f"Error: {error}")
-            sys.exit(1)
-        self.stdout.write(json.dumps(result.data, default=str) if options.get("json") else result.text)
+        except BrokenPipeError:
+            raise
+        except (UserError, OperationalError, DataError, OSError) as error:
+            self.stderr.write(f"Error: {explained(error)}")
+        else:
+            self.stdout.write(json.dumps(result.data, default=str) if options.get("json") else result.text)
+            return
+        # Work that was cut short must close its queries now, or it would complain at exit that the database is closed.
+        gc.collect()
+        sys.exit(1)
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror}."
+    code = getattr(error.__cause__, "sqlite_errorname", "")
+    if code.startswith(("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_CANTOPEN")):
+        return f"Cannot use {connection.settings_dict['NAME']}: {error}. Check that its disk has room."
+    return str(error)
 
 
 def add_json_option(parser: ArgumentParser) -> None:

@@ -7,16 +7,18 @@ from contextlib import contextmanager
 from functools import reduce
 from operator import or_
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, TypeVar, cast
 
 from django.apps import apps
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, models
+from django.db import OperationalError, connection, models
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 from filelock import FileLock
 
+from curation import embedded
 from curation.errors import UserError
 
 T = TypeVar("T")
@@ -38,6 +40,8 @@ def applied_migrations() -> set[tuple[str, str]]:
 
 def ensure_database() -> None:
     """Migrate when there is need, and take up the secret key that all the site's hosts share."""
+    if connection.connection is None:
+        embedded.prepare()
     known, applied = known_migrations(), applied_migrations()
     if applied - known:
         raise UserError("This database was written by a newer Lexicurate. Upgrade the program to open it.")
@@ -65,10 +69,23 @@ def migrating_alone() -> Iterator[None]:
 
 def migrate() -> None:
     if connection.vendor == "sqlite":
-        connection.cursor().execute("PRAGMA journal_mode=WAL")
+        embedded.prefer_wal()
         if applied_migrations():
-            connection.cursor().execute("VACUUM INTO %s", [str(safety_copy("migration", ".sqlite3"))])
+            copy_before_migrating()
     call_command("migrate", verbosity=0, interactive=False, skip_checks=True)
+
+
+def copy_before_migrating() -> None:
+    copy = safety_copy("migration", ".sqlite3")
+    try:
+        with TemporaryDirectory(prefix=".", dir=copy.parent) as folder:
+            connection.cursor().execute("VACUUM INTO %s", [str(draft := Path(folder, copy.name))])
+            draft.replace(copy)
+    except (OSError, OperationalError) as error:
+        raise UserError(
+            f"The database must be upgraded, and could not first be copied to {copy.parent} ({error}). "
+            "Nothing was changed. Make room there, and try again."
+        ) from None
 
 
 def safety_copy(occasion: str, suffix: str) -> Path:

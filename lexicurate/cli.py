@@ -46,8 +46,16 @@ def main() -> None:
     except KeyboardInterrupt:
         sys.exit(130)
     except BrokenPipeError:  # as after `| head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the last flush would fail too
+        abandon_output()
         sys.exit(141)
+    except OSError as error:  # a command reports its own, so this is from printing its result
+        abandon_output()
+        sys.exit(f"Error: Cannot write the output: {error.strerror}.")
+
+
+def abandon_output() -> None:
+    """Or Python's last flush would fail too."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def print_commands() -> None:

@@ -9,7 +9,8 @@ from django.core.exceptions import ImproperlyConfigured
 from filelock import FileLock
 
 
-def prepare_home() -> Path:
+def prepare_home() -> tuple[Path, str]:
+    """The folder, which is made if there is need, and its secret key."""
     home = Path(os.environ.get("LEXICURATE_HOME") or platformdirs.user_data_dir("lexicurate")).expanduser().absolute()
     key = home / "secret.key"
     try:
@@ -23,6 +24,9 @@ def prepare_home() -> Path:
                     # SQLite gives its journal files the database's mode, so these stay private in a shared folder.
                     (home / "lexicurate.sqlite3").touch(mode=0o600)
                     draft.replace(key)
+        return home, key.read_text()
     except OSError as error:
-        raise ImproperlyConfigured(f"Cannot use {home} as LEXICURATE_HOME: {error.strerror}.") from None
-    return home
+        raise ImproperlyConfigured(
+            f"Cannot use {home} as LEXICURATE_HOME: {error.strerror}. "
+            "It must be a folder that you can read and write. Make it one, or name another in LEXICURATE_HOME."
+        ) from None

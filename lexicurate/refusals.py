@@ -18,6 +18,8 @@ from waitress.channel import HTTPChannel
 from waitress.server import BaseWSGIServer
 from waitress.task import ErrorTask
 
+from curation.presence import Restoring
+
 logger = logging.getLogger("lexicurate.requests")
 
 
@@ -39,6 +41,8 @@ def plainly(request: HttpRequest, message: str, status: int) -> HttpResponse:
 
 
 def database_failure(request: HttpRequest, error: DatabaseError) -> HttpResponse:
+    if isinstance(error, Restoring):
+        return plainly(request, str(error), 503)
     logger.error("The database failed: %s", error)
     return plainly(request, "The database cannot be reached, or is full. Try again in a moment.", 503)
 

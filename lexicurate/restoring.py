@@ -12,11 +12,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.color import no_style
-from django.db import IntegrityError, connection, models, transaction
+from django.db import IntegrityError, OperationalError, connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models.functions import Replace
 
-from curation import database
+from curation import database, presence
 from curation.errors import UserError
 from curation.jobs import Progress
 from curation.models.proposals import Batch
@@ -26,8 +26,12 @@ from lexicurate import backups
 TYPED = (models.BinaryField, models.DateField, models.UUIDField, models.DecimalField)
 
 
+@presence.alone()
 def restore(path: Path, progress: Progress, replace: bool = False) -> dict[str, Any]:
-    """Return the backup's manifest, with `replaced`: where the data that it replaced was saved."""
+    """Return the backup's manifest, with `replaced`: where the data that it replaced was saved.
+
+    Nobody else may have the database open meanwhile, or what they wrote would be in neither it nor that copy.
+    """
     replaced = None
     try:
         with zipfile.ZipFile(path) as archive, tempfile.TemporaryDirectory(dir=settings.HOME) as staging:
@@ -39,7 +43,7 @@ def restore(path: Path, progress: Progress, replace: bool = False) -> dict[str, 
             move_in(Path(staging, "files"))
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, IntegrityError) as error:
         cause = f"{path} is not a Lexicurate backup, or is damaged ({error}). Nothing was restored."
-    except OSError as error:
+    except (OSError, OperationalError) as error:
         cause = f"Cannot restore {path}: {error}."
     else:
         database.ensure_database()

@@ -10,7 +10,8 @@ from typing import TypeVar
 import django
 from django.apps import apps
 from django.conf import settings
-from django.db import close_old_connections
+from django.core.exceptions import ImproperlyConfigured
+from django.db import OperationalError, close_old_connections
 
 from curation.errors import UserError
 
@@ -32,7 +33,10 @@ def set_up() -> None:
     if not apps.ready:
         os.environ["DJANGO_SETTINGS_MODULE"] = "lexicurate.settings"
         settings.LOGGING_CONFIG = None  # logging is the calling program's business
-        django.setup()
+        try:
+            django.setup()
+        except ImproperlyConfigured as error:
+            raise UserError(str(error)) from None
 
 
 def call(work: Callable[[Progress], T]) -> T:
@@ -44,7 +48,10 @@ def call(work: Callable[[Progress], T]) -> T:
         from curation import command, database  # which need Django set up
 
         close_old_connections()
-        database.ensure_database()
+        try:
+            database.ensure_database()
+        except OperationalError as error:
+            raise UserError(command.explained(error)) from error
         with command.progress_bar("Working") as show:
 
             def progress(done: int, total: int) -> None:

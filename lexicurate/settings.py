@@ -11,14 +11,14 @@ from django.core.exceptions import ImproperlyConfigured
 from lexicurate.home import prepare_home
 
 env = environ.Env()
-HOME = prepare_home()
+HOME, home_key = prepare_home()
 PACKAGE = Path(__file__).parent
 # The wheel holds `templates` and `fixtures` inside the package; a checkout holds them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 
 SECRET_KEY_IS_GIVEN = bool(given_key := env.str("LEXICURATE_SECRET_KEY", default=""))
 # Unless it is given, the first home to open a database stores its key there, and that one then holds on every host.
-SECRET_KEY = given_key or (HOME / "secret.key").read_text()
+SECRET_KEY = given_key or home_key
 SITE_URL = env.str("LEXICURATE_URL", default="").rstrip("/")
 if SITE_URL and not re.fullmatch(r"https?://[^/?#\s]+", SITE_URL):
     raise ImproperlyConfigured("LEXICURATE_URL is an address with no path, such as https://lexicurate.example.org.")

@@ -18,5 +18,5 @@ class Command(command.Command):
         rows, files, replaced = sum(manifest["tables"].values()), manifest["files"], manifest["replaced"]
         text = f"Restored {rows:,} rows and {files:,} files, as they were at {manifest['created_at'][:19]} UTC."
         if replaced:
-            text += f"\nWhat they replaced is in {replaced}. Restart the server and the workers."
+            text += f"\nWhat they replaced is in {replaced}."
         return command.Result(text, {"rows": rows, "files": files, "replaced": replaced})
