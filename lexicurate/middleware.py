@@ -3,7 +3,7 @@ import time
 from collections.abc import Callable
 
 from django.db import DataError, InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from curation.errors import UserError
 from lexicurate.refusals import database_failure, plainly, refusal
@@ -30,6 +30,8 @@ class SiteMiddleware:
         )
         response.setdefault("Content-Security-Policy", POLICY)
         response.setdefault("Cache-Control", "private, no-cache")
+        if request.method == "HEAD":
+            drop_body(response)
         return response
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
@@ -41,3 +43,12 @@ class SiteMiddleware:
         if isinstance(error, OperationalError | InterfaceError):
             return database_failure(request, error)
         return None
+
+
+def drop_body(response: HttpResponseBase) -> None:
+    """Neither Django nor waitress does this for HEAD, and the client would read the body as its next answer."""
+    if isinstance(response, StreamingHttpResponse):
+        response.streaming_content = []
+    elif isinstance(response, HttpResponse):
+        response.setdefault("Content-Length", str(len(response.content)))
+        response.content = b""

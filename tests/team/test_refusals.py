@@ -3,6 +3,7 @@
 import http.client
 import json
 import re
+import socket
 from urllib.parse import urlsplit
 
 import pytest
@@ -101,3 +102,11 @@ def test_the_servers_own_limit_is_explained_to_a_client_that_is_still_sending(si
         status, text = oversized("/api/v1/datasets/", sent)
         assert (status, "at most 512 MB" in json.loads(text)["detail"]) == (413, True)
     assert "<h1>That did not work</h1>" in oversized("/import/", 0)[1]
+
+
+def test_an_answer_to_head_has_no_body(site, embedded):
+    site.serve("serve", "--no-worker")
+    with socket.create_connection(("127.0.0.1", urlsplit(site.url).port), 60) as connection:
+        connection.sendall(b"HEAD /sign-in/ HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        headers, _, body = connection.makefile("rb").read().partition(b"\r\n\r\n")
+    assert (re.search(rb"Content-Length: [1-9]", headers) is not None, body) == (True, b"")

@@ -70,8 +70,8 @@ def test_run_again_makes_one_run_and_a_new_page_makes_another(ada, toy, cli):
 def test_a_secret_is_shown_again_and_is_not_stored_readably(ada, admin):
     send = ada.open("/account/")
     first, second = ada.twice(lambda: send("/account/token/"))
-    secret = re.search(r"\b[0-9a-f]{40}\b", second.text)[0]
-    assert (second.text, second["Cache-Control"]) == (first.text, "no-store")
+    secret = re.search(r"\b[0-9a-f]{40}\b", ada.get(second["Location"]).text)[0]
+    assert (second["Location"], second.cookies.keys()) == (first["Location"], first.cookies.keys())
     assert people.token_owner(secret) == admin.user
     assert secret not in repr([bytes(sent.answer) for sent in SentForm.objects.all()])
 
@@ -90,8 +90,8 @@ def test_a_refused_form_can_be_corrected_or_sent_again_once_its_cause_is_gone(ad
     taken, send = person("ann").user, ada.open("/people/")
     assert [answer.status_code for answer in ada.twice(lambda: send(name="ann", role="annotator"))] == [400, 400]
     User.objects.filter(pk=taken.pk).update(username="anna")
-    assert send(name="ann", role="annotator").status_code == 200
-    assert send(name="bob", role="annotator").status_code == 200
+    assert send(name="ann", role="annotator").status_code == 302
+    assert send(name="bob", role="annotator").status_code == 302
     assert User.objects.filter(username__in=["ann", "bob"]).count() == 2
 
 
@@ -161,11 +161,15 @@ def evaluated(site, write):
 def test_requests_at_once_to_two_servers_make_one_run(site, write):
     evaluated(site, write)
     visitor = build_opener(ProxyHandler({}), HTTPCookieProcessor())
-    visitor.open(site.serve("serve", "--no-worker"))
-    form = urlencode({"csrfmiddlewaretoken": TOKEN.search(visitor.open(f"{site.url}/runs/1/").read().decode())[1]})
+
+    def form_on(address):
+        return urlencode({"csrfmiddlewaretoken": TOKEN.search(visitor.open(address).read().decode())[1]}).encode()
+
+    visitor.open(link := site.serve("serve", "--no-worker"), form_on(link))
+    form = form_on(f"{site.url}/runs/1/")
     with Site(site.home, **site.env) as other, ThreadPoolExecutor(8) as pool:
         other.serve("serve", "--no-worker")
-        ends = pool.map(lambda url: visitor.open(f"{url}/runs/1/again/", form.encode()).url, [site.url, other.url] * 4)
+        ends = pool.map(lambda url: visitor.open(f"{url}/runs/1/again/", form).url, [site.url, other.url] * 4)
         assert {end.partition("/runs/")[2] for end in ends} == {"2/"}
     assert site.sql("SELECT COUNT(*) FROM evaluation_run") == [(2,)]
 
