@@ -2,11 +2,12 @@
 
 import tomllib
 from functools import cache
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.conf import settings
 
+from curation import mirror
 from curation.errors import NotFound, UserError
 from curation.formats.packing import Source
 
@@ -36,19 +37,11 @@ def find(name: str) -> Entry:
 
 def fetch(entry: Entry) -> list[Source]:
     """Files are kept in the home folder, so each is downloaded once."""
-    import pooch  # slow to import
-
-    pooch.get_logger().setLevel("WARNING")
-    addresses, sources = [f"{settings.MIRROR}/{path}" for path in entry.files], []
-    for address, checksum in zip(addresses, entry.files.values(), strict=True):
-        name, folder = PurePosixPath(address).name, settings.HOME / "downloads" / entry.name
-        try:
-            path = pooch.retrieve(address, checksum, name, folder, downloader=pooch.HTTPDownloader(timeout=15))
-        except OSError:
-            raise UserError(
-                f"Could not download {entry.name}. Get {' and '.join(addresses)} in another way, and import that."
-            ) from None
-        except ValueError:
-            raise UserError(f"{address} is not the file that was pinned: its checksum differs.") from None
-        sources.append(Source.of(Path(path)))
-    return sources
+    folder = settings.HOME / "downloads" / entry.name
+    checksums = {f"{settings.MIRROR}/{path}": checksum for path, checksum in entry.files.items()}
+    try:
+        return [Source.of(mirror.download(address, checksum, folder)) for address, checksum in checksums.items()]
+    except mirror.DownloadFailed as cause:
+        raise UserError(
+            f"Could not download {entry.name}: {cause}. Get {' and '.join(checksums)} in another way, and import that."
+        ) from None

@@ -8,8 +8,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from curation import mirror
 from curation.errors import UserError
 
+ARCHIVE = "nltk/nltk_data/96f9b3252457a2b97e52aec64c3dfceeb5c312d5/packages/corpora/wordnet.zip"
+CHECKSUM = "cbda5ea6eef7f36a97a43d4a75f85e07fccbb4f23657d27b4ccbc93e2646ab59"
 SYSTEM_COPIES = (Path("/usr/share/wordnet"), Path("/usr/local/WordNet-3.0"))
 # The lexicographer files by number, from the manual page lexnames(5WN). Debian's copy lacks the file that lists them.
 LEXNAMES = [
@@ -36,7 +39,7 @@ def database_in(folder: Path) -> Path | None:
 
 
 def load_wordnet(folder: Path | None = None) -> Any:
-    """From the folder, or else LEXICURATE_WORDNET, NLTK's data, a system copy or NLTK's download, in that order."""
+    """From the folder, or else LEXICURATE_WORDNET, NLTK's data, a system copy or a download, in that order."""
     if named := folder or os.environ.get("LEXICURATE_WORDNET"):
         if not (database := database_in(Path(named).expanduser())):
             raise UserError(f"{named} is not a WordNet folder: it has no data.noun.")
@@ -54,16 +57,21 @@ def nltk_copy() -> Any:
 
 
 def download() -> Any:
-    import nltk
+    """Into NLTK's folder, but not with its downloader, which refuses to go through a proxy."""
+    import nltk.data
+    from nltk.downloader import Downloader
 
-    with suppress(OSError, ValueError):
-        nltk.download("wordnet", quiet=True, raise_on_error=True, print_error_to=io.StringIO())
-    if not (found := nltk_copy()):
+    address = f"{(os.environ.get('LEXICURATE_MIRROR') or mirror.DEFAULT).rstrip('/')}/{ARCHIVE}"
+    folder = Path(Downloader().default_download_dir())
+    try:
+        mirror.download(address, CHECKSUM, folder / "corpora")
+    except mirror.DownloadFailed as cause:
         raise UserError(
-            "WordNet is not installed, and could not be downloaded. Connect to the internet, install Debian's "
-            "wordnet-base and wordnet-sense-index, or set LEXICURATE_WORDNET to a WordNet folder."
-        )
-    return found
+            f"WordNet is not installed, and could not be downloaded: {cause}. Put {address} in {folder / 'corpora'}, "
+            "install Debian's wordnet-base and wordnet-sense-index, or set LEXICURATE_WORDNET to a WordNet folder."
+        ) from None
+    nltk.data.path.append(str(folder))
+    return nltk_copy()
 
 
 @cache

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 import environ
 from django.core.exceptions import ImproperlyConfigured
 
+from curation import mirror
 from lexicurate.home import prepare_home
 
 env = environ.Env()
@@ -23,7 +24,7 @@ SITE_URL = env.str("LEXICURATE_URL", default="").rstrip("/")
 if SITE_URL and not re.fullmatch(r"https?://[^/?#\s]+", SITE_URL):
     raise ImproperlyConfigured("LEXICURATE_URL is an address with no path, such as https://lexicurate.example.org.")
 PROXY = env.str("LEXICURATE_PROXY", default="127.0.0.1" if SITE_URL else "")
-MIRROR = env.str("LEXICURATE_MIRROR", default="https://raw.githubusercontent.com").rstrip("/")
+MIRROR = env.str("LEXICURATE_MIRROR", default=mirror.DEFAULT).rstrip("/")
 ALLOWED_HOSTS = ["127.0.0.1", "localhost", "[::1]", *filter(None, [urlsplit(SITE_URL).hostname])]
 CSRF_TRUSTED_ORIGINS = [SITE_URL] if SITE_URL else []
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = SITE_URL.startswith("https:")

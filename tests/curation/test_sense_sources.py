@@ -11,6 +11,7 @@ from curation.errors import UserError
 from curation.formats.records import Sense, Sentence
 from curation.models import Revision
 from tests.curation.test_uploads import after_work
+from tests.servers import free_port
 
 PAIRS = "word1\tword2\tpos\tscore\nbear\tgive up\tV\t3\nadmit\tfalcon\tV\t2\n"
 SPANLESS = "lemma,pos,sentence\nbear,verb,She bore it.\nbear,verb,Bear what you can bear.\nbear,verb,No such word.\n"
@@ -91,7 +92,8 @@ def test_wordnet_that_cannot_be_had_is_a_clear_error(monkeypatch, tmp_path):
     monkeypatch.delenv("LEXICURATE_WORDNET", raising=False)
     monkeypatch.setattr(wordnet, "SYSTEM_COPIES", ())
     monkeypatch.setattr("nltk.data.path", [])
-    monkeypatch.setattr("nltk.download", lambda *arguments, **options: False)
+    monkeypatch.setenv("LEXICURATE_MIRROR", f"http://127.0.0.1:{free_port()}")
+    monkeypatch.setenv("HOME", str(tmp_path))
     with pytest.raises(UserError, match="could not be downloaded"):
         wordnet.load_wordnet()
     with pytest.raises(UserError, match="not a WordNet folder"):
