@@ -9,6 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from curation.errors import UserError
 from curation.formats import cells
 from curation.formats.dictionaries import Inventory
+from curation.formats.glosses import split_gloss
 from curation.formats.streams import Progress, Stream, in_turn
 
 CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)")
@@ -69,9 +70,17 @@ class Resource:
                     element.clear()
                     progress(raw.tell(), stream.size)
                 elif element.tag in ("Synset", "ExternalSynset"):
-                    self.definitions.setdefault(element.get("id", ""), element.findtext("Definition", ""))
-                    self.examples[element.get("id", "")] += examples_in(element, lexicon)
+                    self.add_synset(element, lexicon)
                     element.clear()
+
+    def add_synset(self, element: Element, lexicon: Lexicon) -> None:
+        synset, definition = element.get("id", ""), element.findtext("Definition", "")
+        definition, opening, rest = definition.partition('; "')  # some hold a whole gloss, in Princeton's layout
+        self.examples[synset] += [
+            Example(text, lexicon.source, lexicon) for text in split_gloss(opening + rest).examples
+        ]
+        self.definitions.setdefault(synset, definition)
+        self.examples[synset] += examples_in(element, lexicon)
 
     def add_entry(self, element: Element, lexicon: Lexicon) -> None:
         entry = element.get("id", "")

@@ -1,12 +1,15 @@
 """Senses from Princeton WordNet, numbered as it numbers them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from curation.errors import UserError
 from curation.formats.dictionaries import Inventory
+from curation.formats.glosses import Gloss, split_gloss
 from curation.formats.streams import Progress
+from curation.formats.synsets import read_glosses, reporting_damage
 from curation.wordnet import load_wordnet
 
 POS = {"noun": "n", "verb": "v", "adjective": "a", "adverb": "r"}
@@ -20,20 +23,29 @@ class WordNet(NamedTuple):
     name: str = "WordNet"
 
 
-def read(sources: Sequence[WordNet], inventory: Inventory, progress: Progress) -> None:
+def read(
+    sources: Sequence[WordNet], inventory: Inventory, progress: Progress, split: Callable[[str], Gloss] = split_gloss
+) -> None:
     if not inventory.speaks("en"):
         raise UserError(f"WordNet is English, not “{inventory.language}”. Import that language's WN-LMF file.")
     wordnet = load_wordnet(sources[0].folder)
     name = f"WordNet {wordnet.get_version() or ''}".strip()
     inventory.credits[f"{name}, Princeton University (WordNet licence)"] = None
     words = list(inventory.wanted.spellings) if inventory.wanted else sorted(wordnet.all_lemma_names())
+
+    @cache
+    def glosses(letter: str) -> dict[int, str]:
+        with reporting_damage():
+            return read_glosses(wordnet, letter)
+
     for done, word in enumerate(words):
         progress(done, len(words))
         for pos, letter in POS.items():
             for lemma in inventory.lemmas(word.replace("_", " "), pos, any_case=True):
                 for number, synset in enumerate(synsets_of(wordnet, word, letter), 1):
-                    sense = inventory.add_sense(lemma, pos, number, synset.definition())
-                    for example in synset.examples():
+                    definition, examples = split(glosses(letter)[synset.offset()])
+                    sense = inventory.add_sense(lemma, pos, number, definition)
+                    for example in examples:
                         inventory.add_shared(sense, example, synset.lemma_names(), name, LICENCE)
 
 

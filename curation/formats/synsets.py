@@ -9,10 +9,10 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from curation.errors import UserError
+from curation.formats.glosses import split_as_nltk, split_gloss
 
 FILES = {"n": "noun", "v": "verb", "a": "adj", "r": "adv"}
 POSITION = re.compile(r"\((a|p|ip)\)$")  # where an adjective may stand
-EXAMPLE = re.compile(r'".*?"')
 
 
 class Pointer(NamedTuple):
@@ -30,9 +30,9 @@ class Synset(NamedTuple):
     gloss: str
 
     @property
-    def definition(self) -> str:
-        """As NLTK gives it, and so as an import stores it."""
-        return EXAMPLE.sub("", self.gloss).strip().strip("; ")
+    def definitions(self) -> set[str]:
+        """As an import stores it, and as an inventory that was made with NLTK's reading has it."""
+        return {" ".join(split(self.gloss).definition.split()) for split in (split_gloss, split_as_nltk)}
 
     @property
     def pointers(self) -> Iterator[Pointer]:
@@ -56,6 +56,11 @@ def read_synsets(wordnet: Any, pos: str) -> dict[str, Synset]:
         words = [POSITION.sub("", name) for name in fields[:end:2]] if pos == "a" else fields[:end:2]
         synsets[offset] = Synset(words, kind == "s", fields[end + 1 : end + 1 + 4 * int(fields[end])], gloss)
     return synsets
+
+
+def read_glosses(wordnet: Any, pos: str) -> dict[int, str]:
+    """By offset. NLTK keeps only its own reading of a gloss."""
+    return {int(line.partition(" ")[0]): line.partition("|")[2] for line in lines(wordnet, f"data.{FILES[pos]}")}
 
 
 def read_senses(wordnet: Any, pos: str) -> dict[str, list[str]]:

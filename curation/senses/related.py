@@ -65,5 +65,6 @@ def by_definition(code: str) -> dict[str, list[tuple[str, synsets.Synset]]]:
     found = defaultdict(list)
     with synsets.reporting_damage():
         for offset, synset in synsets.read_synsets(wordnet, code).items():
-            found[synset.definition].append((offset, synset))
+            for definition in synset.definitions:
+                found[definition].append((offset, synset))
     return found

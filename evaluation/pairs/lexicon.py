@@ -1,12 +1,13 @@
 """The senses of a benchmark's words, from an inventory's rows or from WordNet."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from curation.formats import princeton
 from curation.formats.cells import normal
 from curation.formats.dictionaries import Inventory, Wanted
+from curation.formats.glosses import Gloss, split_gloss
 from curation.formats.records import Pair, Sense, Sentence
 from curation.formats.streams import silent
 from evaluation.encoders.uses import Use
@@ -36,8 +37,10 @@ class Lexicon:
         return [meaning for meaning in own if not meaning.pos or not word.pos or meaning.pos == word.pos]
 
 
-def wordnet_rows(pairs: Iterable[Pair]) -> tuple[list[Sense], list[Sentence]]:
+def wordnet_rows(
+    pairs: Iterable[Pair], split: Callable[[str], Gloss] = split_gloss
+) -> tuple[list[Sense], list[Sentence]]:
     """What `lexicurate import wordnet --words` would store for these pairs."""
     inventory = Inventory(Wanted(pairs), "en")
-    princeton.read([princeton.WordNet()], inventory, silent)
+    princeton.read([princeton.WordNet()], inventory, silent, split)
     return list(inventory.senses.values()), list(inventory.sentences)
