@@ -67,7 +67,10 @@ def antonyms(name: str) -> None:
         ranks = rankdata([-scores[uid] for uid in test])[[bool(pair.antonym) for pair in test.values()]]
         found = binomtest(int((ranks <= len(test) / 10).sum()), len(ranks))
         low, high = found.proportion_ci(method="wilson")
-        print(f"{found.k} of {found.n}: {found.statistic:.1%} ({low:.1%} to {high:.1%})", "with WordNet" * wordnet)
+        print(
+            f"{found.k} of {found.n}: {found.statistic:.1%} ({low:.1%} to {high:.1%})",
+            "with WordNet" if wordnet else "",
+        )
 
 
 def tuples(name: str) -> None:

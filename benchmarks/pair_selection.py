@@ -107,7 +107,7 @@ def compare_candidates(trials: Trials) -> None:
     others = [(MINILM, "verb: X: DEFINITION", False), (MINILM, "", True)]
     for model, text, examples in [(MPNET, "", False), (MINILM, "", False), *others]:
         found = trials.cosines(model, text, examples)
-        print(*map(trials.rho, (*found.T, found.mean(axis=1))), model, text, "with examples" * examples)
+        print(*map(trials.rho, (*found.T, found.mean(axis=1))), model, text, "with examples" if examples else "")
 
     print("Inference: unfitted, with mpnet's definitions, and the state too, the same with MiniLM's")
     mpnet, minilm = trials.cosines(MPNET), trials.cosines(MINILM)
@@ -144,6 +144,7 @@ def write_weights(trials: Trials) -> None:
             model=model,
             model_digest=locate(model).digest,
             encoder=encoder,
+            encoder_digest=locate(encoder).digest,
             frames=text,
             examples=False,
         )

@@ -11,6 +11,8 @@ SHIPPED_WEIGHTS = {
     "simverb": "MoritzLaurer/DeBERTa-v3-large-mnli-fever-anli-ling-wanli",
     "simverb-small": INFERENCE_MODEL,
 }
+# That version read WordNet's glosses as NLTK does, and its weights were fitted on them. Its runs keep both.
+FIRST_EDITION = "0.1.0"
 
 
 class Method(NamedTuple):
@@ -26,6 +28,11 @@ class Method(NamedTuple):
     use_max: bool = False
     has_frames: bool = False  # it puts words in sentence frames, and may be given an inventory
     infers: bool = False  # its model is an inference model
+
+    @property
+    def takes_context(self) -> bool:
+        """Whether its model reads text to make vectors."""
+        return bool(self.default_model) and not self.infers
 
 
 METHODS = {

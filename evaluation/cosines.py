@@ -1,6 +1,6 @@
 """Scoring pairs by the cosine between their words' vectors."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +11,7 @@ from curation.formats.records import Pair, Sentence
 from curation.jobs import Progress
 from curation.models.corpora import Corpus
 from evaluation import cache, methods
+from evaluation.encoders import contexts
 from evaluation.encoders.checkpoints import Checkpoint
 from evaluation.encoders.uses import Use
 from evaluation.methods import Groups, Scores, Word, WordVectors
@@ -62,8 +63,17 @@ def checkpoint_of(run: Run) -> Checkpoint:
     return checkpoint
 
 
+def inputs_of(run: Run, checkpoint: Checkpoint, uses: Iterable[Use]) -> dict[Use, Use]:
+    """The uses in the run's context, which is the model's usual one unless it was given."""
+    usual = run.provenance["usual_context"] = contexts.usual(checkpoint)
+    run.context = run.context or usual
+    return contexts.inputs(uses, run.context)
+
+
 def model_vectors(run: Run, uses: list[Use], progress: Progress) -> dict[Use, np.ndarray]:
     checkpoint = checkpoint_of(run)
-    run.layer = cache.layer_of(checkpoint, run.layer)
-    vectors, run.encoded, run.device, run.precision = cache.encode(checkpoint, run.layer, uses, progress, run.afresh)
-    return vectors
+    run.layer, inputs = cache.layer_of(checkpoint, run.layer), inputs_of(run, checkpoint, uses)
+    vectors, run.encoded, run.device, run.precision = cache.encode(
+        checkpoint, run.layer, list(inputs), progress, run.afresh
+    )
+    return contexts.by_use(inputs, vectors)

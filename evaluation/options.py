@@ -21,6 +21,7 @@ class Option(NamedTuple):
     many: bool = False
     choices: Mapping[str, str] | None = None
     source: str = ""  # what it names: a kind of dataset, "corpus", "model", "vectors", "table", "weights" or "frames"
+    is_verbatim: bool = False  # spaces at its ends count
 
     @property
     def required(self) -> bool:
@@ -65,6 +66,13 @@ OPTIONS = {
         "--senses", "Sense inventory", "Gives example sentences and definitions", source="sense-inventory"
     ),
     "corpus": Option("--corpus", "Corpus", "Gives sentences to the corpus methods", source="corpus"),
+    "context": Option(
+        "--context",
+        "Context",
+        "The text around an isolated word, with X for the word, such as “to X” (default: “X” for BERT and its kin, and "
+        "“, X” for the rest)",
+        is_verbatim=True,
+    ),
     "layer": Option(
         "--layer",
         "Layer",
@@ -128,7 +136,7 @@ OPTIONS = {
 }
 RUN = (
     *("benchmark", "senses", "model", "method", "vectors", "table", "corpus"),
-    *("layer", "normalise", "case", "antonyms", "pos", "preset"),
+    *("context", "layer", "normalise", "case", "antonyms", "pos", "preset"),
     *("frames", "examples", "weights", "encoder"),
 )
 REFIT = ("benchmark", "split", "senses", "model", "encoder", "frames", "examples")
@@ -150,6 +158,7 @@ def add_arguments(parser: ArgumentParser, names: Sequence[str]) -> None:
     for name in names:
         option = OPTIONS[name]
         usual = "RUN" if name == "like" else "N" if option.type is int else option.flag.lstrip("-").upper()
+        usual = "TEXT" if option.is_verbatim else usual
         metavar, hint = TYPED.get(option.source, (usual, option.help or option.label))
         how: dict[str, Any] = {"type": Path if option.source == "frames" else option.type, "choices": option.choices}
         if option.required:

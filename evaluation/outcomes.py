@@ -150,7 +150,12 @@ def revision_steps(one: Run, two: Run) -> Iterator[str]:
 
 def setting_steps(one: Run, two: Run) -> Iterator[str]:
     if one.digest != two.digest:
-        yield f"using {two.scorer} in place of {one.scorer}" + "’s other version" * (one.scorer == two.scorer)
+        former = f"{one.scorer}’s other version" if one.scorer == two.scorer else one.scorer
+        yield f"using {two.scorer} in place of {former}"
+    if one.context and two.context and one.context != two.context:
+        yield f"reading “{two.context}” in place of “{one.context}”"
+    if one.edition != two.edition and one.method == two.method:
+        yield f"using the definitions and weights of {two.edition or 'this version'}"
     if one.antonyms != two.antonyms:
         yield "dropping antonyms" if two.antonyms == "drop" else "keeping antonyms"
     if one.method == two.method and one.weights == two.weights and one.frames != two.frames:

@@ -7,6 +7,7 @@ import numpy as np
 
 from curation import revisions
 from curation.errors import UserError
+from curation.formats.glosses import split_as_nltk, split_gloss
 from curation.formats.inflections import is_english
 from curation.formats.records import Pair, Sense, Sentence
 from curation.jobs import Progress
@@ -53,7 +54,7 @@ def in_context(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
 
 
 def blended(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
-    weights = weights_named(run.weights)
+    weights = weights_named(run.weights, run.edition)
     run.provenance["weights"] = weights.digest
     seen = weights.has_seen(pairs)
     if all(seen):
@@ -147,7 +148,7 @@ def lexicon_of(run: Run, pairs: Sequence[Pair]) -> Lexicon:
         senses = list(revisions.read(run.senses, Sense).values())
         sentences = list(revisions.read(run.senses, Sentence).values()) if run.examples else []
     elif is_english(language_of(run)):
-        senses, sentences = wordnet_rows(pairs)
+        senses, sentences = wordnet_rows(pairs, split_as_nltk if run.edition else split_gloss)
         run.remarks.append("No inventory was named, so the senses are WordNet’s.")
     else:
         return Lexicon()

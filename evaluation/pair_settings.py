@@ -13,9 +13,9 @@ def weight_names() -> list[str]:
     return [*SHIPPED_WEIGHTS, *Refit.objects.finished().order_by("name").values_list("name", flat=True)]
 
 
-def weights_named(name: str) -> blend.Weights:
+def weights_named(name: str, edition: str = "") -> blend.Weights:
     if name in SHIPPED_WEIGHTS:
-        return blend.shipped(name)
+        return blend.shipped(f"{name}-{edition}" if edition else name)
     if found := Refit.objects.finished().filter(name=name).first():
         return blend.Weights.load(found.weights)
     raise NotFound(f"There are no weights named “{name}”. Choose from: {', '.join(weight_names())}.")

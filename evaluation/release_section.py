@@ -53,6 +53,7 @@ def settings(run: Run) -> str:
     parts: list[Any] = [
         run.scorer,
         run.method,
+        run.shown_context,
         run.layer is not None and f"layer {run.layer}",
         f"normalisation {run.normalise}",
     ]

@@ -11,6 +11,8 @@ from curation.filters import rho
 from curation.formats.tables import Source
 from curation.jobs import Progress
 from evaluation import provenance, runs, scoring
+from evaluation.choices import FIRST_EDITION, METHODS, SHIPPED_WEIGHTS
+from evaluation.encoders.contexts import BARE
 from evaluation.models import FormerDigest, Run
 
 TOLERANCE = 0.001
@@ -47,11 +49,23 @@ def read_recipe(path: Path) -> dict[str, Any]:
     try:
         recipe: dict[str, Any] = json.loads(Source.of(path).data)
         given, hashes, _ = dict(recipe["settings"]), dict(recipe["hashes"]), float(recipe["spearman"])
+        if "context" not in given:
+            given |= implied_by_first_edition(given, hashes)
         if given.keys() == {"benchmark", "senses", *Run.SETTINGS} and hashes.keys() <= CHANGED.keys():
-            return recipe
+            return recipe | {"settings": given}
     except (ValueError, LookupError, TypeError):
         pass
     raise UserError(f"{path} is not a run’s recipe. `lexicurate report RUN --out recipe.json` writes one.")
+
+
+def implied_by_first_edition(settings: dict[str, Any], hashes: dict[str, str]) -> dict[str, str]:
+    """The settings that its recipes lack."""
+    made_vectors = settings["model"] and METHODS[settings["method"]].takes_context
+    read_wordnet = "senses" in hashes and not settings["senses"]
+    return {
+        "context": BARE if made_vectors else "",
+        "edition": FIRST_EDITION if read_wordnet or settings["weights"] in SHIPPED_WEIGHTS else "",
+    }
 
 
 def path_here(recipe: dict[str, Any], setting: str) -> str:

@@ -15,6 +15,7 @@ from curation.summaries import counts
 from curation.validation import check
 from evaluation import comparisons, holding, imported, pair_settings, scorers, scoring
 from evaluation.choices import PRESETS
+from evaluation.encoders import contexts
 from evaluation.models import Run
 
 REMEDIES = {
@@ -43,6 +44,7 @@ def plan_on(revision: Revision, *, senses: str | None = "", preset: str | None =
     default = "imported" if run.table else "sense-mean" if senses else "corpus" if run.corpus else "isolated"
     run.method = run.method or ("blend" if run.weights else default)
     check_scorer(run)
+    check_context(run)
     pair_settings.settle(run)
     needs = run.how.needs
     if needs and not getattr(run, needs):
@@ -74,6 +76,16 @@ def check_scorer(run: Run) -> None:
         raise UserError("Imported scores take no model, layer or other method.")
     if run.case and not run.vectors and not run.table:
         raise UserError("A model reads letter case as its tokenizer does. Only vector files and tables take --case.")
+
+
+def check_context(run: Run) -> None:
+    if not run.context:
+        return
+    if run.vectors or not run.how.takes_context:
+        raise UserError("Only a model that makes vectors takes a context. An inference model takes frames.")
+    contexts.check(run.context)
+    if run.method != "isolated" and contexts.has_words(run.context):
+        raise UserError(f"The {run.method} method reads sentences. A context with words is for --method isolated.")
 
 
 @transaction.atomic

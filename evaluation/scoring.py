@@ -59,9 +59,12 @@ def score(run: Run, progress: Progress) -> None:
     try:
         summarise(run, rows, pairs)
     except UserError as error:
-        blame = f" Words with no vector ({len(run.missing)}): {', '.join(run.missing[:8])}." * bool(run.missing)
-        blame += f" The weights were fitted on {run.seen:,} others, which do not count." * bool(run.seen)
-        raise UserError(f"{error}{blame}") from None
+        message = str(error)
+        if run.missing:
+            message += f" Words with no vector ({len(run.missing)}): {', '.join(run.missing[:8])}."
+        if run.seen:
+            message += f" The weights were fitted on {run.seen:,} others, which do not count."
+        raise UserError(message) from None
 
 
 def passes(pair: Pair, pos: str, antonyms: str) -> bool:

@@ -12,6 +12,7 @@ from curation.formats.records import Pair
 from curation.formats.streams import silent
 from curation.jobs import Progress
 from evaluation import methods, runs
+from evaluation.encoders import contexts
 from evaluation.models import Run
 
 
@@ -26,8 +27,9 @@ def word_vectors(run: Run, progress: Progress, may_encode: bool) -> dict[methods
     if again.corpus_digest != run.corpus_digest:
         raise UserError(f"The corpus {run.corpus} {changed}")
     if run.model:
-        if found := cache.recall(run.digest, run.layer or 0, run.precision, methods.uses_of(groups)):
-            return methods.word_vectors(groups, found, run.normalise)
+        inputs = contexts.inputs(methods.uses_of(groups), run.context)
+        if cached := cache.recall(run.digest, run.layer or 0, run.precision, list(inputs)):
+            return methods.word_vectors(groups, contexts.by_use(inputs, cached), run.normalise)
         if not may_encode:
             raise UserError(f"The cache no longer holds the vectors of run {run.pk}. Evaluate again to remake them.")
         if cosines.checkpoint_of(again).digest != run.digest:

@@ -76,7 +76,7 @@ def evaluate(model: str, progress: Progress) -> list[comparisons.Outcome]:
     done = []
     for revision, senses in ((1, ""), (2, ""), (2, f"{SENSES}@1")):
         run = runs.plan(benchmark=f"{SIMLEX}@{revision}", senses=senses, model=model, antonyms="drop", pos="verb")
-        same = {name: value for name, value in run.settings.items() if name != "layer"}
+        same = {name: value for name, value in run.settings.items() if name not in ("context", "layer")}
         earlier = (
             Run.objects.finished().filter(benchmark=run.benchmark, senses=run.senses, **same).order_by("pk").first()
         )

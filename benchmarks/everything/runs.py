@@ -54,8 +54,8 @@ class RandomModel:
 def stand_in_model(folder: Path) -> Iterator[None]:
     folder.mkdir(parents=True, exist_ok=True)
     (folder / "config.json").write_text(json.dumps({"num_hidden_layers": 1, "id2label": dict(enumerate(LABELS))}))
-    for name in ("model.safetensors", "vocab.txt"):
-        (folder / name).touch()
+    (folder / "model.safetensors").touch()
+    (folder / "vocab.txt").write_text("a\n##a\n")  # WordPiece, so words are read bare
     checkpoint, widths = cache.locate(str(folder)), {cache.ENCODER: 384, cache.READER: 64}
     with patch.dict(cache.loaded, {runner: (checkpoint, RandomModel(width)) for runner, width in widths.items()}):
         yield

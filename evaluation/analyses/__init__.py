@@ -16,7 +16,19 @@ class Kind(NamedTuple):
     needs: tuple[str, ...] = ()  # the options that it cannot do without, though other analyses can
 
 
-SCORERS = ("models", "vector_files", "tables", "like", "methods", "senses", "corpus", "layer", "normalise", "case")
+SCORERS = (
+    "models",
+    "vector_files",
+    "tables",
+    "like",
+    "methods",
+    "senses",
+    "corpus",
+    "context",
+    "layer",
+    "normalise",
+    "case",
+)
 KINDS = {
     "impact": Kind(
         "Impact",
@@ -37,7 +49,7 @@ KINDS = {
     "layers": Kind(
         "Layers",
         "Each method’s gain over the isolated word, layer by layer",
-        ("benchmark", "methods", "model", "senses", "corpus", "normalise", "antonyms", "pos", "preset"),
+        ("benchmark", "methods", "model", "senses", "corpus", "context", "normalise", "antonyms", "pos", "preset"),
     ),
     "polysemy": Kind(
         "Polysemy",

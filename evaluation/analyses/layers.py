@@ -7,8 +7,9 @@ from curation.formats.records import Pair
 from curation.jobs import Progress
 from curation.models import Revision
 from evaluation import cache, cosines, methods, runs
-from evaluation.analyses.panel import Options, Panel, check_pos, filtered, methods_of, score_all
+from evaluation.analyses.panel import Options, Panel, check_pos, context_for, filtered, methods_of, score_all
 from evaluation.choices import METHODS
+from evaluation.encoders.uses import Use
 from evaluation.models import Run
 from evaluation.reports.parts import Cell, Chart, Report, Table
 from evaluation.reports.run import settings_table
@@ -20,7 +21,10 @@ BASE = "isolated"
 def plan_layer(revision: Revision, layer: int, options: Options, digest: str = "") -> list[Run]:
     settings = {name: options.get(name) for name in ("model", "senses", "corpus", "normalise", "preset")}
     names = dict.fromkeys([BASE, *methods_of(options)])
-    return [runs.plan_on(revision, method=name, layer=layer, digest=digest, **settings) for name in names]
+    return [
+        runs.plan_on(revision, method=name, context=context_for(name, options), layer=layer, digest=digest, **settings)
+        for name in names
+    ]
 
 
 def check(options: Options) -> None:
@@ -36,8 +40,10 @@ def build(options: Options, progress: Progress) -> Report:
     pairs, first = list(revisions.read(revision, Pair).values()), plan_layer(revision, 0, options)
     names = [run.method for run in first]
     checkpoint = cosines.checkpoint_of(first[0])
-    uses = {use: None for run in first for use in methods.uses_of(cosines.word_groups(run, pairs, progress))}
-    encoded = cache.fill_layers(checkpoint, list(uses), progress)
+    inputs: dict[Use, Use] = {}
+    for run in first:
+        inputs |= cosines.inputs_of(run, checkpoint, methods.uses_of(cosines.word_groups(run, pairs, progress)))
+    encoded = cache.fill_layers(checkpoint, list(inputs), progress)
 
     layers, rows = list(range(checkpoint.layers + 1)), []
     for layer in layers:

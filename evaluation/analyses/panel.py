@@ -16,6 +16,7 @@ from curation.models import Revision
 from curation.summaries import counts
 from evaluation import holding, runs, scoring
 from evaluation.choices import METHODS
+from evaluation.encoders.contexts import has_words
 from evaluation.models import Run
 from evaluation.reports.run import caveats
 from evaluation.statistics import bootstrap
@@ -24,7 +25,7 @@ Options = Mapping[str, Any]
 PAPERS_METHODS = ("isolated", "corpus", "corpus-pos", "dict-word", "sense-mean", "sense-max")
 MOST_SCORERS = 100
 DETAILS = (
-    *("layer {run.layer}", "{run.normalise}", "{run.senses}", "{run.corpus}", "{run.case}"),
+    *("layer {run.layer}", "{run.normalise}", "{run.senses}", "{run.corpus}", "{run.case}", "{run.context}"),
     *("{run.public_name}", "no. {number}"),
 )
 
@@ -71,6 +72,12 @@ def methods_of(options: Options) -> list[str]:
     return options.get("methods") or [name for name in PAPERS_METHODS if METHODS[name].needs in ("", *options)]
 
 
+def context_for(method: str, options: Options) -> str:
+    """A context with words goes only around isolated words."""
+    context: str = options.get("context", "")
+    return context if method == "isolated" or (METHODS[method].takes_context and not has_words(context)) else ""
+
+
 def scorer_settings(options: Options) -> list[dict[str, Any]]:
     def picked(*names: str) -> dict[str, Any]:
         return {name: options.get(name) for name in ("preset", "normalise", *names)}
@@ -82,9 +89,15 @@ def scorer_settings(options: Options) -> list[dict[str, Any]]:
         run.settings | holding.hashes(run) | {"senses": str(run.senses or ""), "antonyms": "", "pos": ""}
         for run in like
     ]
+    has_default_model = not others or bool(options.keys() & {"methods", "preset", "context"})
     found = others + [
-        {"model": model, "method": method, **picked("senses", "corpus", "layer")}
-        for model in options.get("models") or [""] * (not others or "methods" in options or "preset" in options)
+        {
+            "model": model,
+            "method": method,
+            "context": context_for(method, options),
+            **picked("senses", "corpus", "layer"),
+        }
+        for model in options.get("models") or ([""] if has_default_model else [])
         for method in methods_of(options)
     ]
     if len(found) > MOST_SCORERS:

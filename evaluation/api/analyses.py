@@ -32,6 +32,8 @@ class AnalysisSerializer(serializers.ModelSerializer[Analysis]):
 def field_for(name: str, option: Option) -> serializers.Field[Any, Any, Any, Any]:
     kinds = ", ".join(kind for kind, about in KINDS.items() if name in about.options)
     common: dict[str, Any] = {"required": False, "help_text": f"{option.help or option.label}. For: {kinds}."}
+    if option.is_verbatim:
+        return serializers.CharField(trim_whitespace=False, **common)
     plain = {int: serializers.IntegerField, bool: serializers.BooleanField}.get(option.type, serializers.CharField)
     return serializers.ListField(child=plain(), **common) if option.many else plain(**common)
 

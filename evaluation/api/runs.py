@@ -37,6 +37,7 @@ class RunSerializer(serializers.ModelSerializer[Run]):
 
     class Meta:
         model = Run
+        extra_kwargs = {"context": {"trim_whitespace": False}}
         read_only_fields = [*Run.RESULTS, "digest", "precision", "device"]
         fields = [
             *("run", "state", "benchmark", "senses", *Run.SETTINGS, "preset"),

@@ -54,6 +54,7 @@ class Run(models.Model):
         *SCORERS,
         "method",
         "corpus",
+        "context",
         "layer",
         "normalise",
         "case",
@@ -63,6 +64,7 @@ class Run(models.Model):
         "examples",
         "weights",
         "encoder",
+        "edition",
     )
     RESULTS = (
         *(
@@ -88,6 +90,9 @@ class Run(models.Model):
     table = models.CharField(max_length=1000, blank=True, help_text="The name of a table of imported scores")
     method = models.CharField(max_length=20, choices=METHODS, blank=True)
     corpus = models.CharField(max_length=100, blank=True)
+    context = models.CharField(
+        max_length=200, blank=True, help_text="The text around each word or sentence that the model read, with X for it"
+    )
     layer = models.PositiveSmallIntegerField(null=True, blank=True)
     normalise = models.CharField(max_length=10, choices=NORMALISATIONS, default="z")
     case = models.CharField(
@@ -99,6 +104,12 @@ class Run(models.Model):
     examples = models.BooleanField(default=False, help_text="Whether a method with frames reads example sentences too")
     weights = models.CharField(max_length=100, blank=True, help_text="The name of a blend’s weights")
     encoder = models.CharField(max_length=1000, blank=True, help_text="The model that reads a blend’s definitions")
+    edition = models.CharField(
+        max_length=10,
+        choices={choices.FIRST_EDITION: choices.FIRST_EDITION},
+        blank=True,
+        help_text="The version whose shipped weights and WordNet definitions it uses. Empty for this one’s",
+    )
 
     author = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
     job = models.OneToOneField(Job, models.PROTECT, null=True, blank=True, related_name="+")
@@ -154,6 +165,16 @@ class Run(models.Model):
     @property
     def public_name(self) -> str:
         return public(self.model) or self.scorer
+
+    @property
+    def shown_context(self) -> str:
+        """Empty when the model read nothing but the word or the sentence."""
+        return "" if self.context in ("", "X") else f"read as “{self.context}”"
+
+    @property
+    def usual_context(self) -> str:
+        """Its model's default when it ran."""
+        return str(self.provenance.get("usual_context", "X"))
 
     @property
     def how(self) -> choices.Method:

@@ -19,7 +19,7 @@ from evaluation.templatetags.advice import for_page, options_named
 # The fields that are folded away until they are wanted.
 SECTIONS = {
     "Earlier revisions": ("benchmark_revision", "senses_revision"),
-    "The model’s layer and vectors": ("layer", "normalise", "preset"),
+    "The model’s layer and vectors": ("layer", "context", "normalise", "preset"),
     "Static vectors and other scorers": ("vectors", "vector_files", "table", "tables", "scores", "like", "case"),
     "Frames and other settings for inference models": ("weights", "encoder", "examples", "frames"),
 }
@@ -109,7 +109,8 @@ def field_for(option: Option, required: bool) -> forms.Field | None:
     if option.many:
         return Lines(option.type, **common)
     if option.type is str:
-        return forms.CharField(widget=forms.TextInput({"list": "models"} if option.source else {}), **common)
+        widget = forms.TextInput({"list": "models"} if option.source else {})
+        return forms.CharField(widget=widget, strip=not option.is_verbatim, **common)
     return forms.BooleanField(**common) if option.type is bool else forms.IntegerField(min_value=0, **common)
 
 
@@ -143,7 +144,7 @@ class OptionsForm(SectionedForm):
 def initial_from(run: Run) -> dict[str, Any]:
     """The form's values for the same evaluation of the latest revisions. A default is left unsaid."""
     datasets = {"benchmark": run.benchmark.dataset.name, "senses": run.senses and run.senses.dataset.name}
-    defaults = {"normalise": "none" if run.table else "z", "case": "prefer"}
+    defaults = {"normalise": "none" if run.table else "z", "case": "prefer", "context": run.usual_context}
     settings = run.settings | {"table": run.table and imported.choice_of(run.table, run.digest)}
     return datasets | {name: value for name, value in settings.items() if value != defaults.get(name)}
 

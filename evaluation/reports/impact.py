@@ -100,7 +100,7 @@ def edits(
         for value, *changed_in in rows.values_list(field, "added_in", "retired_in").distinct():
             numbers[value].update(number for number in changed_in if number and low < number <= high)
     found = Revision.objects.filter(dataset=new.dataset_id, number__in=set().union(*numbers.values()))
-    by_number = {revision.number: revision for revision in found.select_related("dataset", "author")}
+    by_number = {revision.number: revision for revision in found.select_related("dataset", "author", "operator")}
     return {value: {by_number[number] for number in own} for value, own in numbers.items()}
 
 

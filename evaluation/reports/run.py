@@ -45,7 +45,7 @@ def antonym_notes(run: Run) -> list[str]:
 
 
 def caveats(run: Run) -> list[str]:
-    found = [NOT_VECTORS] * (not run.how.has_vectors)
+    found = [] if run.how.has_vectors else [NOT_VECTORS]
     if run.seen:
         found.append(
             f"The weights {run.weights} were fitted on {run.seen:,} of the benchmark’s pairs, in one word order or "
@@ -72,6 +72,7 @@ def settings_of(run: Run) -> dict[str, Any]:
         "Method": run.method,
         "Dataset": str(run.benchmark),
         "Sentences": str(run.senses or run.corpus),
+        "Context": run.context,
         "Layer": run.layer,
         "Normalisation": run.normalise,
         "Case": run.case,
@@ -102,7 +103,7 @@ def report(run: Run) -> Report:
     chart, counted = scatter(run), run.pair_scores.having(COUNTED)
     pairs = list(zip(*(counted[name] for name in PAIR_COLUMNS), strict=True))
     scores = Table("scores", "Pairs", PAIR_COLUMNS, pairs, in_files_only=True)
-    tables = [scores, *[split_table(run)] * bool(run.splits), settings_table([run])]
+    tables = [scores, *([split_table(run)] if run.splits else []), settings_table([run])]
     return Report(f"Run {run.pk}", sentence(run), [chart], tables, notes(run))
 
 

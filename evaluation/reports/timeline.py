@@ -41,7 +41,8 @@ def newest(run: Run) -> Revision:
 def history(run: Run) -> list[Run]:
     """One run for each state that has been run, oldest first."""
     run.check_finished()
-    found = Run.objects.like(run).listed().select_related("benchmark__author", "senses__author")
+    people = [f"{dataset}__{role}" for dataset in ("benchmark", "senses") for role in ("author", "operator")]
+    found = Run.objects.like(run).listed().select_related(*people)
     by_state = {(own.benchmark_id, own.senses_id): own for own in found}
     return sorted(by_state.values(), key=lambda own: (newest(own).created_at, state_name(own)))
 

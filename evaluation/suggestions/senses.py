@@ -17,6 +17,7 @@ from curation.senses.boards import UNSORTED, Board
 from curation.senses.proposals import card_key
 from curation.senses.worklist import MOST_SENSES
 from evaluation.choices import DEFAULT_MODEL
+from evaluation.encoders import contexts
 from evaluation.encoders.uses import Use
 from evaluation.suggestions import batches, geometry
 
@@ -47,7 +48,8 @@ def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     asked = [boards.parse(**draft)] if draft else list(boards.read_all(batch.revision).values())
     uses = [use_of(row) for board in asked for row in board.sentences.values() if row.is_placed]
     uses += [use for board in asked for use in definitions(board).values()]
-    vectors = cache.encode(checkpoint, layer, uses, progress).vectors
+    inputs = contexts.inputs(uses, contexts.usual(checkpoint))
+    vectors = contexts.by_use(inputs, cache.encode(checkpoint, layer, list(inputs), progress).vectors)
     dismissed = set(batches.earlier(batch).filter(state=Proposal.State.DISMISSED).values_list("gist", flat=True))
     made = [
         proposals.make(board, kind, value, round(score, 4))
