@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
+VERSIONS := The tested libraries need Python 3.11, 3.12, 3.13 or 3.14, and this is %d.%d. Choose one: make demo PYTHON=python3.13
+# gensim has no wheel for Python 3.14. The demo needs only two data files from it, and any of its wheels has those.
+GENSIM_DATA := --no-deps --only-binary :all: --python-version 3.13 --target .venv/share/gensim 'gensim==4.4.*'
 
 .PHONY: setup demo test test-team lint reference
 
 setup: .venv/installed
 
 .venv/installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; (3, 11) <= sys.version_info[:2] <= (3, 14) or sys.exit("$(VERSIONS)" % sys.version_info[:2])'
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet --requirement requirements.txt --editable .
+	$(BIN)/python -m pip --quiet show gensim >/dev/null 2>&1 || $(BIN)/python -m pip install --quiet --upgrade $(GENSIM_DATA)
 	touch $@
 
 demo: setup

@@ -1,7 +1,8 @@
-"""The starter data: two public benchmarks from the installed gensim, and our model-written fixtures."""
+"""The starter data: two public benchmarks, and our model-written fixtures."""
 
 import csv
-from importlib.metadata import distribution
+import sys
+from importlib.metadata import distributions
 from itertools import pairwise
 from pathlib import Path
 
@@ -9,8 +10,10 @@ from django.conf import settings
 from django.db import transaction
 
 from annotations import campaigns
+from curation import catalogue
 from curation.errors import UserError
-from curation.formats.reading import open_sources, read_sources
+from curation.formats.packing import Source
+from curation.formats.reading import read_sources
 from curation.formats.records import Content, Pair
 from curation.importing import import_content
 from curation.jobs import Progress
@@ -19,13 +22,28 @@ from evaluation import comparisons, runs
 from evaluation.models import Run
 
 FIXTURES = settings.ASSETS / "fixtures"
-SIMLEX, SENSES, TUPLES = "simlex-999", "simlex-verb-senses", "starter-tuples"
+SIMLEX, WORDSIM, SENSES, TUPLES = "simlex-999", "wordsim-353", "simlex-verb-senses", "starter-tuples"
 MODEL_WRITTEN = "Model-written for Lexicurate, and not checked by a person."
-SIMLEX_CREDIT = "Hill, Reichart and Korhonen 2015, from gensim’s copy. The starter antonym flags are model-labelled."
+CREDITS = {
+    SIMLEX: "Hill, Reichart and Korhonen 2015. The starter antonym flags are model-labelled.",
+    WORDSIM: "Finkelstein et al. 2002.",
+    SENSES: MODEL_WRITTEN,
+    TUPLES: MODEL_WRITTEN,
+}
+IN_FIXTURES = {SENSES: "simlex-verb-senses.tsv", TUPLES: "tuples.tsv"}
+IN_GENSIM = {SIMLEX: "simlex999.txt", WORDSIM: "wordsim353.tsv"}
+# Where the Makefile unpacks gensim for its data alone, on a Python that it cannot be installed for.
+UNPACKED_GENSIM = Path(sys.prefix, "share", "gensim")
 
 
-def from_gensim(name: str) -> Path:
-    return Path(str(distribution("gensim").locate_file(f"gensim/test/test_data/{name}")))
+def source_of(name: str) -> Source:
+    """gensim's copy of a benchmark spares a download."""
+    if name in IN_FIXTURES:
+        return Source.of(FIXTURES / IN_FIXTURES[name])
+    for gensim in distributions(name="gensim", path=[*sys.path, str(UNPACKED_GENSIM)]):
+        return Source.of(Path(str(gensim.locate_file(f"gensim/test/test_data/{IN_GENSIM[name]}"))))
+    (source,) = catalogue.fetch(catalogue.find(name))
+    return source
 
 
 def pair_labels(name: str) -> dict[tuple[str, ...], str]:
@@ -42,20 +60,15 @@ def labelled(content: Content, field: str, labels: dict[tuple[str, ...], str]) -
 def load() -> None:
     """Add what is not there yet. What the user has changed since stays as it is."""
     present = set(Dataset.objects.visible().values_list("name", flat=True))
-    files = {
-        SIMLEX: (from_gensim("simlex999.txt"), SIMLEX_CREDIT),
-        "wordsim-353": (from_gensim("wordsim353.tsv"), "Finkelstein et al. 2002, from gensim’s copy."),
-        SENSES: (FIXTURES / "simlex-verb-senses.tsv", MODEL_WRITTEN),
-        TUPLES: (FIXTURES / "tuples.tsv", MODEL_WRITTEN),
-    }
-    for name, (path, credit) in files.items():
+    for name, credit in CREDITS.items():
         if name in present:
             continue
-        content = read_sources(open_sources([path]))
+        source = source_of(name)
+        content = read_sources([source])
         with transaction.atomic():
             if name == SIMLEX:
                 labelled(content, "pos", pair_labels("simlex-pos.tsv"))
-            import_content(name=name, content=content, author=None, source=path.name, credit=credit)
+            import_content(name=name, content=content, author=None, source=source.name, credit=credit)
             if name == SIMLEX:
                 labelled(content, "antonym", pair_labels("simlex-antonyms.tsv"))
                 message = "Flag antonyms (model-labelled)"

@@ -3,6 +3,7 @@ import json
 import os
 import re
 import shutil
+import sys
 from contextlib import nullcontext
 from pathlib import Path
 
@@ -35,6 +36,17 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+
+
+class WithoutGensim:
+    """gensim has no wheel for Python 3.14. This is the last finder to be asked, and skips the tests that import it."""
+
+    def find_spec(self, name, path, target=None):
+        if name == "gensim":
+            pytest.skip("This compares against gensim, which is not installed.", allow_module_level=True)
+
+
+sys.meta_path.append(WithoutGensim())
 
 
 def pytest_collection_modifyitems(config, items):

@@ -65,9 +65,24 @@ def read_word2vec(stream: Stream, lookup: Lookup) -> None:
 
 
 def subword_rows(word: str, shortest: int, longest: int, buckets: int) -> list[int]:
-    from gensim.models.fasttext import ft_ngram_hashes  # slow to import
+    """fastText's buckets for the runs of characters in "<word>". A bracket alone is not one of them."""
+    if not buckets or word == "</s>":
+        return []
+    marked = f"<{word}>"
+    return [
+        fasttext_hash(marked[start : start + length]) % buckets
+        for start in range(len(marked))
+        for length in range(max(shortest, 1), min(longest, len(marked) - start) + 1)
+        if length > 1 or 0 < start < len(marked) - 1
+    ]
 
-    return ft_ngram_hashes(word, shortest, longest, buckets) if buckets and longest and word != "</s>" else []
+
+def fasttext_hash(text: str) -> int:
+    """32-bit FNV-1a, except that fastText reads each byte as signed."""
+    value = 2166136261
+    for byte in memoryview(text.encode(errors="replace")).cast("b"):
+        value = ((value ^ byte) * 16777619) & 0xFFFFFFFF
+    return value
 
 
 def read_fasttext(stream: Stream, lookup: Lookup) -> None:
