@@ -36,6 +36,7 @@ def draft(*, name: str, dataset: str, task: str, **settings: Any) -> Campaign:
         raise UserError(f"There is no task “{task}”. Choose from: {', '.join(TASKS)}.")
     kind = TASKS[task]
     revision = Revision.objects.named(dataset, kind.dataset_kind())
+    revision.dataset.check_in_use()
     given = {key: value for key, value in settings.items() if value not in (None, "")}
     defaults = {"judgments": kind.judgments, "question": kind.question, "guidelines": kind.guidelines}
     campaign = Campaign(name=name, revision=revision, task=task, **defaults | given)
@@ -196,6 +197,8 @@ def adjust(campaign: Campaign, **settings: Any) -> None:
     """Set and check, but do not store."""
     for name, value in settings.items():
         setattr(campaign, name, value)
+    if not campaign.is_closed:
+        campaign.revision.dataset.check_in_use()
     check_settings(campaign)
 
 

@@ -122,7 +122,8 @@ class Plan:
             return result
         writers.clear_left_behind()
         begun = {"kind": dataset.kind, "written_at": timezone.now()}
-        dataset.pk = Dataset.objects.get_or_create(name=dataset.name, defaults=begun)[0].pk
+        if not dataset.pk:
+            dataset.pk = Dataset.objects.get_or_create(name=dataset.name, defaults=begun)[0].pk
         made = revisions.commit(
             dataset=dataset,
             changes=self.changes,

@@ -34,7 +34,7 @@ def summarise(revision: Revision, census: Census | None = None) -> dict[str, Any
     """`census` is that of the main table, if the caller has it."""
     dataset = revision.dataset
     summary = {
-        "name": dataset.name,
+        **dataset.standing,
         "kind": dataset.kind,
         "language": revision.language,
         "credit": revision.credit,

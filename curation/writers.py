@@ -29,6 +29,7 @@ def turn(dataset: Dataset) -> Iterator[Dataset]:
         with transaction.atomic():
             if not (stored := Dataset.objects.select_for_update().filter(pk=dataset.pk).first()):
                 raise Conflict(f"Another import of {dataset} has just failed, and nothing was stored. Try again.")
+            stored.check_in_use()
             if not (stored.writer and stored.written_at and timezone.now() - stored.written_at < ABANDONED):
                 yield stored
                 return

@@ -13,7 +13,7 @@ from django.core.exceptions import ImproperlyConfigured
 APPS = ("lexicurate", "curation", "annotations", "evaluation")
 GROUPS = {
     "Starting": ["demo", "serve"],
-    "Datasets": ["import", "catalogue", "list", "show", "history", "diff", "revert", "export", "release"],
+    "Datasets": ["import", "catalogue", "list", "show", "history", "diff", "revert", "export", "release", "dataset"],
     "Curating": ["audit", "merge", "cleanup", "senses", "corpus", "mine", "suggest"],
     "Annotating": ["campaign", "aggregate"],
     "Evaluating": ["evaluate", "impact", "compare", "runs", "report", "timeline", "follow", "analyse"],

@@ -77,9 +77,24 @@ def import_dataset(source: str | Path | list[str | Path] | pd.DataFrame, name: s
     return found
 
 
-def datasets() -> pd.DataFrame:
-    """The datasets, each at its latest revision."""
-    return pd.DataFrame(operation("datasets"), columns=["name", "kind", "language", "revision", "rows"])
+def datasets(put_away: bool = False) -> pd.DataFrame:
+    """The datasets in use, or those that are put away, each at its latest revision."""
+    return pd.DataFrame(operation("datasets", put_away), columns=["name", "kind", "language", "revision", "rows"])
+
+
+def rename(name: str, new_name: str) -> None:
+    """As `lexicurate dataset rename`."""
+    operation("rename", name, new_name)
+
+
+def put_away(name: str) -> None:
+    """As `lexicurate dataset put-away`."""
+    operation("put_away", name)
+
+
+def bring_back(name: str) -> None:
+    """As `lexicurate dataset bring-back`."""
+    operation("bring_back", name)
 
 
 def read(dataset: str, table: str = "") -> pd.DataFrame:

@@ -59,9 +59,8 @@ def labelled(content: Content, field: str, labels: dict[tuple[str, ...], str]) -
 
 def load() -> None:
     """Add what is not there yet. What the user has changed since stays as it is."""
-    present = set(Dataset.objects.visible().values_list("name", flat=True))
     for name, credit in CREDITS.items():
-        if name in present:
+        if Dataset.objects.find(name):
             continue
         source = source_of(name)
         content = read_sources([source])

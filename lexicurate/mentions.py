@@ -18,6 +18,7 @@ from annotations.models import Campaign, Judgment, Member
 from curation.errors import Conflict, UserError
 from curation.models import Dataset, Job, Revision
 from curation.models.corpora import Corpus
+from curation.models.datasets import FormerName
 from curation.models.errands import Errand, Piece, Reading
 from curation.models.jobs import SharedFile
 from curation.models.mining import Mining
@@ -76,10 +77,11 @@ def places() -> list[Place]:
         Place(Job.objects.exclude(error=""), "error", lambda job: f"Job {job.pk}"),
         Place(Member.objects.exclude(outside_id=""), "outside_id", of_campaign, "erase that worker too, if it is them"),
         Place(Dataset.objects.all(), "name", lambda dataset: "A dataset", in_use),
+        Place(FormerName.objects.all(), "name", lambda former: f"A former name of {former.dataset}", in_use),
         Place(Campaign.objects.all(), "name", lambda campaign: "A campaign", in_use),
         Place(Corpus.objects.all(), "name", lambda corpus: "A corpus", in_use),
         Place(Refit.objects.all(), "name", lambda refit: "Fitted weights", in_use),
-        Place(Release.objects.all(), "title authors description url", str, "a release never changes"),
+        Place(Release.objects.all(), "name title authors description url", str, "a release never changes"),
         Place(Run.objects.all(), "model vectors table encoder", lambda run: "Runs", is_path),
         Place(Analysis.objects.all(), "options", lambda analysis: "Analyses", is_path),
         Place(Refit.objects.all(), "model encoder", lambda refit: "Fitted weights", is_path),

@@ -12,7 +12,7 @@ from curation.formats.sources import Given
 from curation.formats.tables import Source
 from curation.importing import import_sources
 from curation.jobs import Progress
-from curation.models import Revision
+from curation.models import Dataset, Revision
 from evaluation import comparisons, imported, options, terminal, vector_export
 from evaluation import runs as running
 from evaluation.analyses import impact as impacts
@@ -22,6 +22,7 @@ from evaluation.reports import files
 from evaluation.reports import impact as impact_reports
 from evaluation.reports import run as run_reports
 from evaluation.reports.parts import Report
+from lexicurate.housekeeping import renaming, shelving
 
 # A report, the values that become attributes, and the files that are not among its parts.
 Result = tuple[Report, dict[str, Any], dict[str, bytes]]
@@ -43,8 +44,21 @@ def import_dataset(progress: Progress, source: list[str | Path] | bytes, name: s
     return import_sources(name=name, sources=sources, author=None, progress=progress, **given)._asdict()
 
 
-def datasets(progress: Progress) -> list[tuple[Any, ...]]:
-    return list(Revision.objects.heads().values_list("dataset__name", "dataset__kind", "language", "number", "rows"))
+def datasets(progress: Progress, put_away: bool) -> list[tuple[Any, ...]]:
+    heads = Revision.objects.listed(put_away)
+    return list(heads.values_list("dataset__name", "dataset__kind", "language", "number", "rows"))
+
+
+def rename(progress: Progress, name: str, new_name: str) -> None:
+    renaming.rename(dataset=Dataset.objects.named(name), name=new_name)
+
+
+def put_away(progress: Progress, name: str) -> None:
+    shelving.put_away(dataset=Dataset.objects.named(name))
+
+
+def bring_back(progress: Progress, name: str) -> None:
+    shelving.bring_back(dataset=Dataset.objects.named(name))
 
 
 def read(progress: Progress, reference: str, table: str) -> dict[str, Any]:

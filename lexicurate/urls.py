@@ -8,6 +8,7 @@ from lexicurate import api_docs, refusals, views
 PARTS = (
     *("annotations", "curation", "curation.senses", "curation.corpora", "curation.mining", "curation.audit"),
     *("curation.cleanup", "curation.releases", "evaluation", "evaluation.suggestions", "lexicurate.admin"),
+    "lexicurate.housekeeping",
 )
 parts = [import_module(f"{part}.urls") for part in PARTS]
 

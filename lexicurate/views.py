@@ -13,7 +13,7 @@ def home(request: Request) -> HttpResponse:
         return redirect("campaigns")
     context = {
         "changes": comparisons.latest(4),
-        "heads": Revision.objects.heads().order_by("-pk")[:8],
+        "heads": Revision.objects.listed().order_by("-pk")[:8],
         "campaigns": Campaign.objects.listed_for(request.user).filter(is_closed=False)[:6],
     }
     return render(request, "home.html", context)

@@ -60,7 +60,7 @@ class NewCampaignForm(forms.Form):
 
     def __init__(self, *data: Any, **options: Any) -> None:
         super().__init__(*data, **options)
-        kinds = dict(Dataset.objects.visible().order_by("name").values_list("name", "kind"))
+        kinds = dict(Dataset.objects.in_use().order_by("name").values_list("name", "kind"))
         self.fields["dataset"].choices = by_kind([(kind, name, name) for name, kind in kinds.items()])  # type: ignore[attr-defined]
         self.fields["templates"].help_text += " EVALution’s nine, and those of your last campaign, are there already."
         dataset = self.initial.get("dataset") or next(iter(kinds), "")

@@ -44,7 +44,7 @@ def fill(bench: Bench) -> None:
 
 
 def measure(bench: Bench) -> None:
-    for step in (browse, compare, export, edit, upload, run_commands):
+    for step in (browse, compare, export, edit, upload, keep_house, run_commands):
         step(bench)
 
 
@@ -138,6 +138,20 @@ def upload(bench: Bench) -> None:
     bench.request("POST", "/datasets/simverb/wordnet/", {"name": "from-wordnet"})
     bench.request("POST", "/api/v1/datasets/simverb/wordnet/", {"name": "from-wordnet"})
     Job.objects.pending().update(state=Job.State.CANCELLED)
+
+
+def keep_house(bench: Bench) -> None:
+    shown = {"dataset": Revision.objects.named("n0").dataset_id}
+    bench.get("/datasets/n0/rename/", "/datasets/?put_away=true")
+    bench.request("POST", "/datasets/n0/rename/", shown | {"name": "by-page"})
+    bench.request("POST", "/api/v1/datasets/by-page/rename/", {"name": "by-api"})
+    bench.command("dataset", "rename", "by-api", "by-command")
+    bench.python("rename", "by-command", "n0")
+    for action in ("put-away", "bring-back"):
+        bench.request("POST", f"/datasets/n0/{action}/", shown)
+        bench.request("POST", f"/api/v1/datasets/n1/{action}/")
+        bench.command("dataset", action, "n2")
+        bench.python(action.replace("-", "_"), "n3")
 
 
 def run_commands(bench: Bench) -> None:

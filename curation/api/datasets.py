@@ -131,10 +131,14 @@ class DatasetEndpoint(Endpoint):
 
 
 class Datasets(DatasetEndpoint):
-    @extend_schema(operation_id="datasets_list", responses=RevisionSerializer(many=True))
+    @extend_schema(
+        operation_id="datasets_list",
+        parameters=query(put_away="true lists those that are put away"),
+        responses=RevisionSerializer(many=True),
+    )
     def get(self, request: Request) -> Response:
         """List the datasets, each at its head."""
-        return self.many(Revision.objects.heads())
+        return self.many(Revision.objects.listed(self.parameter("put_away") == "true"))
 
     @extend_schema(
         parameters=PREFER,

@@ -61,6 +61,8 @@ def plan(*, dataset: str, **options: Any) -> Mining:
     if not (mining.wordnet or mining.conceptnet):
         raise UserError("Choose a source: WordNet, a ConceptNet dump, or both.")
     head = head_of(mining)
+    if head and not mining.dry_run:
+        head.dataset.check_in_use()
     mining.language = mining.language or (head.language if head else "en")
     if head and head.language != mining.language:
         raise UserError(f"The language of {dataset} is {head.language}. Mine {mining.language} into another.")

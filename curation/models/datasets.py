@@ -3,7 +3,7 @@ from django.db import models
 from django.db.models import F
 from django.urls import reverse
 
-from curation.errors import NotFound, UserError
+from curation.errors import Conflict, NotFound, UserError
 from curation.formats.records import BENCHMARK, INVENTORY, RELATION_SET, Description
 from curation.models.people import Operator, User
 
@@ -18,11 +18,17 @@ class DatasetQuerySet(models.QuerySet["Dataset"]):
         """Leave out a dataset whose first import is still being written."""
         return self.filter(head__gt=0)
 
+    def in_use(self) -> "DatasetQuerySet":
+        return self.visible().filter(is_put_away=False)
+
+    def find(self, name: str) -> "Dataset | None":
+        """The dataset that has this name, or else the last that had it."""
+        return self.visible().filter(name=name).first() or self.filter(former_names__name=name).first()
+
     def named(self, name: str) -> "Dataset":
-        try:
-            return self.visible().get(name=name)
-        except Dataset.DoesNotExist:
-            raise NotFound(f"There is no dataset “{name}”. `lexicurate list` shows them all.") from None
+        if dataset := self.find(name):
+            return dataset
+        raise NotFound(f"There is no dataset “{name}”. `lexicurate list` shows them all.")
 
 
 class Dataset(models.Model):
@@ -31,6 +37,7 @@ class Dataset(models.Model):
     name = models.CharField(max_length=100, unique=True, validators=[validate_name])
     kind = models.CharField(max_length=20, choices=KINDS)
     head = models.PositiveIntegerField(default=0)
+    is_put_away = models.BooleanField(default=False)
     # Whoever is writing revision head + 1 in several transactions, and when they last did.
     writer = models.UUIDField(null=True, blank=True)
     written_at = models.DateTimeField(null=True, blank=True)
@@ -43,12 +50,25 @@ class Dataset(models.Model):
     def get_absolute_url(self) -> str:
         return reverse("dataset", args=[self.name])
 
+    @property
+    def standing(self) -> dict[str, str | bool]:
+        return {"name": self.name, "is_put_away": self.is_put_away}
+
+    def check_in_use(self) -> None:
+        if self.is_put_away:
+            raise Conflict(f"{self.name} is put away, and takes no changes. Bring it back first.")
+
     def revision(self, number: int | str | None = None) -> "Revision":
         """The numbered revision, or the head."""
         text = str(self.head if number in (None, "") else number)
         if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= self.head):
             raise NotFound(f"{self.name} has no revision {text}. Its revisions run from 1 to {self.head}.")
         return self.revisions.select_related("author", "operator").get(number=int(text))
+
+
+class FormerName(models.Model):
+    name = models.CharField(max_length=100, unique=True)
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="former_names")
 
 
 class RevisionQuerySet(models.QuerySet["Revision"]):
@@ -67,6 +87,10 @@ class RevisionQuerySet(models.QuerySet["Revision"]):
     def heads(self) -> "RevisionQuerySet":
         heads = self.filter(number=F("dataset__head"))
         return heads.select_related("dataset", "author", "operator").order_by("dataset__name")
+
+    def listed(self, put_away: bool = False) -> "RevisionQuerySet":
+        """The heads of the datasets in use, or of those that are put away."""
+        return self.heads().filter(dataset__is_put_away=put_away)
 
 
 class Revision(models.Model):

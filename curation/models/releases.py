@@ -31,8 +31,13 @@ class ReleaseQuerySet(models.QuerySet["Release"]):
             return found.exclude(rows=None, job=None)
         return found.complete() if user.is_authenticated and user.is_researcher else found.filter(is_public=True)
 
+    def of(self, name: str) -> Self:
+        """Those of the dataset that has this name, or that had it."""
+        dataset = Dataset.objects.find(name)
+        return self.filter(dataset=dataset) if dataset else self.none()
+
     def named(self, name: str, version: str) -> "Release":
-        if release := self.filter(dataset__name=name, version=version).first():
+        if release := self.filter(name=name, version=version).first():
             return release
         raise NotFound(f"There is no release {version} of “{name}” that you can see.")
 
@@ -48,6 +53,7 @@ class Release(models.Model):
     CARDS = ("sections", "redacted_sections")
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="releases")
+    name = models.CharField(max_length=100, help_text="The dataset’s name at the time, which its address keeps")
     version = models.CharField(max_length=40, validators=[validate_version], help_text="Such as 1.0.")
     revision = models.ForeignKey(Revision, models.CASCADE, related_name="+")
     previous = models.ForeignKey("self", models.SET_NULL, null=True, blank=True, related_name="+")
@@ -114,16 +120,17 @@ class Release(models.Model):
     class Meta:
         constraints = [
             models.UniqueConstraint(fields=["dataset", "version"], name="one_release_a_version"),
+            models.UniqueConstraint(fields=["name", "version"], name="one_release_an_address"),
             models.CheckConstraint(
                 condition=models.Q(is_public=False) | models.Q(rows__isnull=False), name="public_when_complete"
             ),
         ]
 
     def __str__(self) -> str:
-        return f"{self.dataset.name} {self.version}"
+        return f"{self.name} {self.version}"
 
     def get_absolute_url(self) -> str:
-        return reverse("release", args=[self.dataset.name, self.version])
+        return reverse("release", args=[self.name, self.version])
 
     @property
     def is_complete(self) -> bool:

@@ -26,10 +26,12 @@ def chosen_revision(request: Request, name: str) -> Revision:
 
 @page(Role.RESEARCHER)
 def datasets(request: Request) -> HttpResponse:
-    heads = Revision.objects.heads().filter(dataset__name__icontains=request.GET.get("q", "").strip())
+    put_away = request.GET.get("put_away") == "true"
+    heads = Revision.objects.listed(put_away).filter(dataset__name__icontains=request.GET.get("q", "").strip())
     if kind := request.GET.get("kind"):
         heads = heads.filter(dataset__kind=kind)
-    context = {"page": paged(request, heads), "filters": {"kind": Dataset.KINDS}}
+    context = {"page": paged(request, heads), "filters": {"kind": Dataset.KINDS}, "put_away": put_away}
+    context["has_put_away"] = Dataset.objects.filter(is_put_away=True).exists()
     return render(request, "curation/datasets.html", context | {"unfinished": errands.unfinished(request.user)})
 
 
@@ -47,6 +49,7 @@ def dataset(request: Request, name: str) -> HttpResponse:
         "revision": revision,
         "dataset": revision.dataset,
         "is_head": revision.number == revision.dataset.head,
+        "can_change": revision.number == revision.dataset.head and not revision.dataset.is_put_away,
         "summary": summarise(revision, census if table == next(iter(tables)) else None),
         "tables": tables,
         "table": table,

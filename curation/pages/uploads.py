@@ -69,7 +69,7 @@ def choices(names: Iterable[str], blank: str) -> list[tuple[str, str]]:
 
 
 def dataset_choices(kind: str) -> list[tuple[str, str]]:
-    return list(Dataset.objects.visible().filter(kind=kind).order_by("name").values_list("name", "name"))
+    return list(Dataset.objects.in_use().filter(kind=kind).order_by("name").values_list("name", "name"))
 
 
 def code_page_field() -> forms.ChoiceField:

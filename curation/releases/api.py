@@ -16,7 +16,7 @@ BINARY = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 
 
 class ReleaseSerializer(serializers.ModelSerializer[Release]):
-    name = serializers.CharField(source="dataset.name")
+    dataset = serializers.CharField(source="dataset.name", help_text="Differs from `name` once it has been renamed")
     revision = serializers.IntegerField(source="revision.number")
     state = serializers.CharField()
     error = serializers.CharField(source="job.error", default="")
@@ -24,7 +24,18 @@ class ReleaseSerializer(serializers.ModelSerializer[Release]):
 
     class Meta:
         model = Release
-        fields = ["name", "version", "revision", "state", "error", "is_public", "rows", *Release.OPTIONS, "files"]
+        fields = [
+            "name",
+            "dataset",
+            "version",
+            "revision",
+            "state",
+            "error",
+            "is_public",
+            "rows",
+            *Release.OPTIONS,
+            "files",
+        ]
 
 
 class NewReleaseSerializer(serializers.ModelSerializer[Release]):
@@ -61,7 +72,7 @@ class Releases(ReleaseEndpoint):
     def get(self, request: Request) -> Response:
         """List the releases, newest first. The public ones need no token."""
         found, name = Release.objects.visible_to(self.user).defer(*Release.CARDS), self.parameter("dataset")
-        return self.many(found.filter(dataset__name=name) if name else found)
+        return self.many(found.of(name) if name else found)
 
     @extend_schema(request=NewReleaseSerializer, responses={202: ReleaseSerializer, 200: ReleaseSerializer})
     def post(self, request: Request) -> Response:

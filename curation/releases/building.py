@@ -87,20 +87,20 @@ def address(release: Release) -> str:
         return release.url
     if settings.SITE_URL:
         return f"{settings.SITE_URL}{release.get_absolute_url()}"
-    return f"urn:lexicurate:dataset:{quote(release.dataset.name)}:{quote(release.version)}"
+    return f"urn:lexicurate:dataset:{quote(release.name)}:{quote(release.version)}"
 
 
 def describe(release: Release, selection: Selection, census: Census, data: DataFiles) -> dict[str, Any]:
     dataset = release.dataset
     return {
-        "name": dataset.name,
+        "name": release.name,
         "version": release.version,
         "revision": release.revision.number,
         "previous": release.previous and release.previous.version,
         "date": release.created_at.date().isoformat(),
         "kind": dataset.kind,
         "language": release.revision.language,
-        "title": release.title or dataset.name,
+        "title": release.title or release.name,
         "authors": listed(release.authors, ";"),
         "licence": release.licence,
         "description": release.description,

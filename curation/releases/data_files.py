@@ -37,12 +37,12 @@ class DataFiles:
         self.tables: dict[str, dict[str, str]] = {}
         self.splits: dict[str, Counter[str]] = defaultdict(Counter)
         about = {
-            "dct:title": release.title or dataset.name,
+            "dct:title": release.title or release.name,
             "owl:versionInfo": release.version,
             "dct:rights": release.licence,
         }
         files = {syntax: folder.open(f"lexicon.{syntax}") for syntax in ("ttl", "jsonld")}
-        self.graph = rdf.Graph(files, dataset.name, release.revision.language, about)
+        self.graph = rdf.Graph(files, release.name, release.revision.language, about)
         for kind in evalution.FILES if self.main is Tuple else ():
             folder.open(evalution.FILES[kind])
 

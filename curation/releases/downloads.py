@@ -12,7 +12,7 @@ from curation.releases import storage
 
 def stream(release: Release, path: str) -> StreamingHttpResponse:
     """With no path, the archive."""
-    name = path.rpartition("/")[2] or f"{release.dataset.name}-{release.version}.zip"
+    name = path.rpartition("/")[2] or f"{release.name}-{release.version}.zip"
     headers = {"Content-Disposition": str(content_disposition_header(True, name))}
     if not path:
         return StreamingHttpResponse(zipped(release), content_type="application/zip", headers=headers)
@@ -21,6 +21,6 @@ def stream(release: Release, path: str) -> StreamingHttpResponse:
 
 
 def zipped(release: Release) -> Iterator[bytes]:
-    files = {f"{release.dataset.name}-{release.version}/{file['path']}": file for file in release.shown_files}
+    files = {f"{release.name}-{release.version}/{file['path']}": file for file in release.shown_files}
     pieces = {name: storage.read(release, file["path"]) for name, file in files.items()}
     return packing.zipped(pieces, {name: file["size"] for name, file in files.items()})

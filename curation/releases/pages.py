@@ -52,9 +52,9 @@ def create(request: Request, name: str) -> HttpResponseBase:
 @require_safe
 def release_list(request: HttpRequest) -> HttpResponse:
     found = Release.objects.visible_to(request.user).defer("files", *Release.CARDS)
-    found = containing(found, request.GET.get("q", ""), ("dataset__name", "version", "title"))
+    found = containing(found, request.GET.get("q", ""), ("name", "dataset__name", "version", "title"))
     if name := request.GET.get("dataset"):
-        found = found.filter(dataset__name=name)
+        found = found.of(name)
     if access := request.GET.get("access"):
         found = found.filter(is_public=access == "public")
     dataset = Dataset.objects.visible().filter(name=name).first()

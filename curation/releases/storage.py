@@ -80,7 +80,7 @@ def write_out(release: Release, out: Path) -> None:
     """Into a folder that holds this release already, or none of its file names."""
     try:
         there = json.loads((out / MANIFEST).read_bytes())
-        is_ours = (there["name"], there["version"]) == (release.dataset.name, release.version)
+        is_ours = (there["name"], there["version"]) == (release.name, release.version)
     except (OSError, ValueError, KeyError, TypeError):
         is_ours = False
     paths = [file["path"] for file in release.shown_files]

@@ -29,10 +29,13 @@ def plan(*, dataset: str, version: str, author: User | None, **options: Any) -> 
         return existing
     if existing and existing.job and existing.job.is_pending:
         raise Conflict(f"{existing} is being built. Wait for it, or cancel it on its page.")
+    if Release.objects.filter(name=revision.dataset.name, version=version).exclude(dataset=revision.dataset).exists():
+        raise Conflict(f"{revision.dataset} {version} is a release of a renamed dataset. Give another version.")
 
     previous = predecessor(revision, Release(**given))
     inherited = {name: getattr(previous, name) for name in (*Release.CREDITS, "seed") if previous}
     release = Release(dataset=revision.dataset, version=version, revision=revision, previous=previous, author=author)
+    release.name = revision.dataset.name
     for name, value in (inherited | given).items():
         setattr(release, name, value)
     check(release, unique=False)

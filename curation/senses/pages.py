@@ -23,7 +23,7 @@ SPAN = re.compile(r"([0-9]{1,9})-([0-9]{1,9})")
 
 
 def names(kind: str) -> list[str]:
-    return list(Dataset.objects.visible().filter(kind=kind).order_by("name").values_list("name", flat=True))
+    return list(Dataset.objects.in_use().filter(kind=kind).order_by("name").values_list("name", flat=True))
 
 
 def show(request: Request, template: str, revision: Revision, **context: Any) -> HttpResponse:

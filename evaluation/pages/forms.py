@@ -78,7 +78,7 @@ class Lines(forms.CharField):
 
 def names_of(source: str) -> list[str]:
     if source in KINDS:
-        return list(Dataset.objects.visible().filter(kind=source).order_by("name").values_list("name", flat=True))
+        return list(Dataset.objects.in_use().filter(kind=source).order_by("name").values_list("name", flat=True))
     if source == "corpus":
         return list(Corpus.objects.visible().values_list("name", flat=True))
     if source == "weights":

@@ -27,6 +27,7 @@ RULES = {
         /import/{,*/,catalogue/,corpus/,statistics/}  /{,api/v1/}{datasets,runs,analyses,corpora}/{,*/}
         /{,api/v1/}{errands,suggestions}/*/
         /{,api/v1/}datasets/*/{diff,revert,export,wordnet,audit,merge,cleanup,rows/*/*}/
+        /{,api/v1/}datasets/*/{rename,put-away,bring-back}/
         /{,api/v1/}datasets/*/senses/{board,rules,proposals,suggest}/
         /datasets/*/{history,coverage,senses,senses/unmarked,rows/*/new,audit/accept}/
         /api/v1/datasets/*/{revisions,rows/*,senses/words,senses/targets}/

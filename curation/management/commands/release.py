@@ -40,6 +40,6 @@ class Command(command.Command):
             text += f" Wrote its {len(release.files)} files to {args.out}."
         text += f" It is {'public' if release.is_public else 'private'}."
         text = "\n".join([text, *release.warnings, *filter(None, [release.redaction])])
-        data = {"name": release.dataset.name, "version": release.version, "revision": release.revision.number}
+        data = {"name": release.name, "version": release.version, "revision": release.revision.number}
         more = {"rows": release.rows, "is_public": release.is_public, "built": is_new, "files": release.shown_files}
         return command.Result(text, data | more | {"warnings": release.warnings})

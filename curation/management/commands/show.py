@@ -16,6 +16,6 @@ class Command(command.Command):
         lines = [
             [key, ", ".join(f"{name} {n}" for name, n in value.items()) if isinstance(value, dict) else value]
             for key, value in summary.items()
-            if value not in ("", {})
+            if value not in ("", {}) and value is not False
         ]
         return command.Result(command.as_table(lines), summary)

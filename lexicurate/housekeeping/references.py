@@ -1,0 +1,98 @@
+"""Every stored place that refers to a dataset by its name. All else refers to it by its id.
+
+A revision's message, a report's sentences and a release say what was true when they were written, and stay as they are.
+"""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from django.db import models
+
+from curation.errands import path_of
+from curation.formats.records import KINDS
+from curation.model_options import listed
+from curation.models import Revision
+from curation.models.errands import Errand, Reading
+from curation.models.mining import Mining
+from curation.uploads import fetch_draft
+from evaluation.models import Analysis
+from evaluation.options import OPTIONS
+
+Place = Sequence[str]  # the keys that lead to a value in nested dictionaries
+# Where an errand's or a reading's options hold `NAME` or `NAME@7`. The last is for a new campaign.
+ERRAND_PLACES: Sequence[Place] = (["name"], ["words"], ["revision"], ["to"], ["seen"], ["options", "dataset"])
+
+
+class Referrer(NamedTuple):
+    """A row that holds the name."""
+
+    row: models.Model
+    changes: dict[str, Any]  # its fields as they are under the new name
+    job: int | None = None  # the one that reads them
+
+    @property
+    def is_draft(self) -> bool:
+        return isinstance(self.row, Errand) and not self.job
+
+
+class Renaming(NamedTuple):
+    old: str
+    new: str
+
+    def referrers(self) -> Iterator[Referrer]:
+        for find in (self.in_errands, self.in_minings, self.in_analyses, self.in_sources):
+            for row, fields, job in find():
+                if changes := {name: value for name, value in fields.items() if value != getattr(row, name)}:
+                    yield Referrer(row, changes, job)
+
+    def in_errands(self) -> Iterator[Referrer]:
+        # A fetch names an entry of the catalogue.
+        for errand in Errand.objects.exclude(action=path_of(fetch_draft)).defer("result"):
+            options = self.at(errand.options, *ERRAND_PLACES)
+            if "back" in options:
+                options = options | {"back": self.address(options["back"])}
+            yield Referrer(errand, {"options": options, "address": self.address(errand.address)}, errand.job_id)
+        for reading in Reading.objects.all():
+            findings = self.at(reading.findings, ["result", "name"])
+            fields = {"options": self.at(reading.options, *ERRAND_PLACES), "findings": findings}
+            yield Referrer(reading, fields, reading.job_id)
+
+    def in_minings(self) -> Iterator[Referrer]:
+        for mining in Mining.objects.defer("funnel"):
+            exclude = ", ".join(self.reference(listed(mining.exclude)))
+            yield Referrer(mining, {"dataset": self.reference(mining.dataset), "exclude": exclude}, mining.job_id)
+
+    def in_analyses(self) -> Iterator[Referrer]:
+        places = [[name] for name, option in OPTIONS.items() if option.source in KINDS]
+        for analysis in Analysis.objects.defer("result"):
+            yield Referrer(analysis, {"options": self.at(analysis.options, *places)}, analysis.job_id)
+
+    def in_sources(self) -> Iterator[Referrer]:
+        """A benchmark that a campaign copied gives the original's revision as its source."""
+        for revision in Revision.objects.filter(source__startswith=f"{self.old}@"):
+            if revision.source.partition("@")[2].isdecimal():
+                yield Referrer(revision, {"source": self.reference(revision.source)})
+
+    def reference(self, value: Any) -> Any:
+        """`NAME`, `NAME@7`, or a list of them."""
+        if isinstance(value, list):
+            return list(map(self.reference, value))
+        if isinstance(value, str) and value.partition("@")[0] == self.old:
+            return self.new + value.removeprefix(self.old)
+        return value
+
+    def at(self, stored: Any, *places: Place) -> Any:
+        """A copy of stored JSON, with the references at these places renamed."""
+        for key, *deeper in places:
+            if isinstance(stored, dict) and key in stored:
+                stored = stored | {key: self.at(stored[key], deeper) if deeper else self.reference(stored[key])}
+        return stored
+
+    def address(self, address: str) -> str:
+        is_of_dataset = address.startswith(page_of(self.old))
+        return page_of(self.new) + address.removeprefix(page_of(self.old)) if is_of_dataset else address
+
+
+def page_of(name: str) -> str:
+    return f"/datasets/{quote(name)}/"

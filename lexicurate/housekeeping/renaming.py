@@ -1,0 +1,58 @@
+"""Giving a dataset another name. The former one still leads to it, until a new dataset takes that."""
+
+from django.db import IntegrityError, transaction
+
+from curation import errands
+from curation.errors import Conflict, UserError
+from curation.models import Dataset, Job
+from curation.models.corpora import Corpus
+from curation.models.datasets import FormerName
+from curation.validation import check
+from lexicurate.housekeeping.references import Referrer, Renaming
+
+
+@transaction.atomic
+def rename(*, dataset: Dataset, name: str) -> Dataset:
+    dataset = Dataset.objects.select_for_update().get(pk=dataset.pk)
+    if name == dataset.name:
+        return dataset
+    dataset.check_in_use()
+    check(Dataset(name=name, kind=dataset.kind), unique=False)
+    errands.tidy()  # drafts that have expired
+    check_free(name, dataset)
+
+    renaming = Renaming(dataset.name, name)
+    # A job that is running has read the old name. Those that wait are locked, so that none starts meanwhile.
+    for job in pending_jobs(list(renaming.referrers())):
+        if job.state == Job.State.RUNNING:
+            raise Conflict(f"Job {job.pk} is working with {dataset}. Rename it when that has ended.")
+    for row, changes, _ in list(renaming.referrers()):
+        type(row)._default_manager.filter(pk=row.pk).update(**changes)
+
+    FormerName.objects.filter(name__in=renaming).delete()
+    FormerName.objects.create(name=dataset.name, dataset=dataset)
+    dataset.name = name
+    try:
+        dataset.save(update_fields=["name"])
+    except IntegrityError:
+        raise Conflict(f"Someone is importing a dataset called “{name}”. Choose another name.") from None
+    return dataset
+
+
+def check_free(name: str, dataset: Dataset) -> None:
+    if other := Dataset.objects.visible().filter(name=name).first():
+        remark = ", which is put away" if other.is_put_away else ""
+        raise UserError(f"There is already a dataset “{name}”{remark}. Choose another name.")
+    if Corpus.objects.visible().filter(name=name).exists():
+        raise UserError(f"There is already a corpus “{name}”. Choose another name.")
+    # Work that is to make a new dataset of this name would write into the renamed one instead.
+    referrers = list(Renaming(name, dataset.name).referrers())
+    if waiting := pending_jobs(referrers):
+        raise Conflict(f"Job {waiting[0].pk} is to make a dataset “{name}”. Cancel it, or choose another name.")
+    if any(referrer.is_draft for referrer in referrers):
+        raise Conflict(f"An upload is waiting to be stored as “{name}”. Discard it, or choose another name.")
+
+
+def pending_jobs(referrers: list[Referrer]) -> list[Job]:
+    numbers = {referrer.job for referrer in referrers}
+    return [job for job in Job.objects.pending().select_for_update().order_by("pk") if job.pk in numbers]
