@@ -10,9 +10,9 @@ from curation import overhauls, previews
 from curation.api.datasets import REVISION, ChangeSerializer, ReasonSerializer, RevisionSerializer
 from curation.api.endpoint import Endpoint, query
 from curation.api.errands import PREFER, ErrandSerializer, accepted
-from curation.errors import Forbidden
+from curation.errors import Conflict, Forbidden
 from curation.formats.records import BENCHMARK, Sentence
-from curation.models import Revision, Role
+from curation.models import Dataset, Revision, Role
 from curation.senses import adding, boards, merging, proposals, rules, saving, worklist
 
 ROW_ID: dict[str, Any] = {
@@ -167,10 +167,15 @@ class InventoryEndpoint(Endpoint):
     role = Role.RESEARCHER
 
     def check_permissions(self, request: Request) -> None:
-        """A board's page says whose it is, since someone else may have signed in to the browser meanwhile."""
+        """A board's page says whose it is, and of which inventory, since it may stay open while those change."""
         super().check_permissions(request)
-        if request.headers.get("X-Opened-By", str(self.user.pk)) != str(self.user.pk):
+        if not (opened := request.headers.get("X-Board")):
+            return
+        user, _, dataset = opened.partition(" ")
+        if user != str(self.user.pk):
             raise Forbidden("Someone else has signed in since this page was opened.")
+        if dataset != str(Dataset.objects.named(self.kwargs["name"]).pk):
+            raise Conflict("The inventory has been renamed. Open this word there, and your draft will be on its board.")
 
     def revision(self, number: object = None) -> Revision:
         return boards.inventory(self.kwargs["name"], number or self.parameter("revision"))

@@ -24,8 +24,11 @@ def search(revision: Revision, query: str = "", kind: str = "") -> ProposalQuery
 
 
 def dismiss(*, revision: Revision, number: int, author: User | None) -> None:
-    if not search(revision).filter(pk=number).decide(Proposal.State.DISMISSED, author):
+    """If the model has been asked again meanwhile, this dismisses what the new ranking says of that row too."""
+    undecided = Proposal.objects.of(revision).undecided().filter(batch__task=rows.task_of(revision))
+    if not (proposal := undecided.filter(pk=number).first()):
         raise NotFound(f"{revision.dataset} has no open proposal {number}. It may have been dismissed.")
+    undecided.filter(kind=proposal.kind, subject=proposal.subject).decide(Proposal.State.DISMISSED, author)
 
 
 def as_dict(proposal: Proposal) -> dict[str, Any]:

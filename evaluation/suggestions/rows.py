@@ -55,7 +55,9 @@ def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     dismissed = set(batches.earlier(batch).filter(state=Proposal.State.DISMISSED).values_list("kind", "subject"))
     fresh = [proposal for proposal in found if (proposal.kind, proposal.subject) not in dismissed]
     with transaction.atomic():
-        batches.earlier(batch).open().delete()
+        # The last ranking is kept out of sight, so that a page which still shows it can dismiss from it.
+        batches.earlier(batch).filter(state=Proposal.State.WITHDRAWN).delete()
+        batches.earlier(batch).withdraw()
         return batches.store(batch=batch, found=sorted(fresh, key=lambda proposal: -proposal.score))
 
 

@@ -27,7 +27,7 @@ export async function call(method, path, body) {
   };
   const response = await fetch(`/api/v1/${path}`, {
     method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Opened-By": $("board").dataset.user },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Board": $("board").dataset.opened },
     body: body && JSON.stringify(body),
   }).catch(lost);
   const isSignedOut = [401, 403].includes(response.status);

@@ -1,5 +1,6 @@
 import pytest
 
+from curation.models import Dataset
 from tests.senses.conftest import RUN, Editor, table
 
 API = "/api/v1/datasets/d/senses"
@@ -63,6 +64,14 @@ def test_a_bad_board_is_refused(two, cli, rows, row, said):
     two[0].board[rows].append(row)
     assert said in two[0].save().json()["detail"]
     assert cli("show", "d")["revision"] == 1
+
+
+def test_a_page_cannot_save_into_another_inventory_that_has_taken_the_name(two, load):
+    load("e", RUN)
+    ann, _ = two
+    ann.drop("3")
+    page = {"X-Board": f"{ann.client.user.pk} {Dataset.objects.named('e').pk}"}
+    assert "has been renamed" in ann.client.put(f"{API}/board/", ann.board, headers=page).json()["detail"]
 
 
 def test_an_id_from_another_lemma_never_touches_that_row(two, sorted_as):

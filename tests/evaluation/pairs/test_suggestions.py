@@ -76,6 +76,8 @@ def test_review_on_the_web(cli, load, admin, person, tiny):
     assert admin.post(address, {"model": tiny, "wordnet": False}).status_code == 202
     jobs.execute(Batch.objects.latest("pk").job_id)
     assert [row["words"] for row in admin.get(address).json()["results"]] == [row["words"] for row in rest]
+    assert admin.delete(f"{address}{rest.pop()['id']}/").status_code == 204  # from the list as it was
+    assert [row["words"] for row in admin.get(address).json()["results"]] == [row["words"] for row in rest]
 
     load("b", "\n".join(line for line in PAIRS.splitlines() if not line.startswith(rest[0]["words"][0])))
     text = admin.get(page).text
