@@ -35,11 +35,6 @@ def read_all(revision: Revision) -> Rows:
     return {kind: list(read(revision, kind).values()) for kind in KINDS[revision.dataset.kind]}
 
 
-def lock_head(dataset: Dataset) -> Revision:
-    """Inside a transaction: the head, which stays the head until the transaction ends."""
-    return Dataset.objects.select_for_update().get(pk=dataset.pk).revision()
-
-
 @contextmanager
 def writing(dataset: Dataset) -> Iterator[Revision]:
     """A transaction in which the head stays the head, for a small change that is worked out and stored in one go."""

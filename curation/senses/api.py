@@ -10,10 +10,11 @@ from curation import overhauls, previews
 from curation.api.datasets import REVISION, ChangeSerializer, ReasonSerializer, RevisionSerializer
 from curation.api.endpoint import Endpoint, query
 from curation.api.errands import PREFER, ErrandSerializer, accepted
+from curation.catching_up import SIDES
 from curation.errors import Conflict, Forbidden
 from curation.formats.records import BENCHMARK, Sentence
 from curation.models import Dataset, Revision, Role
-from curation.senses import adding, boards, merging, proposals, rules, saving, worklist
+from curation.senses import adding, boards, proposals, rules, saving, versions, worklist
 
 ROW_ID: dict[str, Any] = {
     "required": False,
@@ -85,8 +86,8 @@ def draft_in(given: Mapping[str, Any]) -> boards.Board:
 
 
 class AttemptSerializer(RowsSerializer):
-    settled = serializers.DictField(
-        child=serializers.ChoiceField([merging.MINE, merging.THEIRS]),
+    keep = serializers.DictField(
+        child=serializers.ChoiceField(SIDES),
         default=dict,
         help_text="For the id of each clash, whose version stays",
     )
@@ -212,7 +213,7 @@ class OneBoard(InventoryEndpoint):
         """Save a lemma's senses and sentences as a revision. Rows that you leave out are removed.
 
         What others have saved since your `revision` is kept. Where it clashes with your changes, the answer is 409 and
-        lists the clashes: send the same again with `settled`. It is 200 if all your changes are stored already.
+        lists the clashes: send the same again with `keep`. It is 200 if all your changes are stored already.
         """
         given = self.given(SaveSerializer)
         draft = draft_in(given)
@@ -221,10 +222,11 @@ class OneBoard(InventoryEndpoint):
                 seen=self.revision(given["revision"]),
                 draft=draft,
                 author=self.user,
-                unanswered=[saving.Attempt(draft_in(given | sent), sent["settled"]) for sent in given["unanswered"]],
-                **{name: given[name] for name in ("message", "accepted", "settled", "distinct")},
+                unanswered=[versions.Attempt(draft_in(given | sent), sent["keep"]) for sent in given["unanswered"]],
+                settled=given["keep"],
+                **{name: given[name] for name in ("message", "accepted", "distinct")},
             )
-        except saving.Clashing as error:
+        except versions.Clashing as error:
             clashes = [clash.as_dict() for clash in error.clashes]
             return Response({"detail": str(error), "clashes": clashes}, error.status)
         except saving.OtherSpelling as error:

@@ -5,14 +5,12 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db import transaction
-
 from curation import editing, revisions
 from curation.errors import NotFound
 from curation.formats.records import Sentence
 from curation.formats.targets import IS_UNSPACED
 from curation.models import FACTS, Revision, User
-from curation.senses import boards, merging, saving
+from curation.senses import boards, merging, versions
 from curation.senses.boards import Board
 from curation.senses.layouts import Layout
 from curation.senses.merging import Clash
@@ -53,29 +51,28 @@ class Marked(NamedTuple):
     clashes: list[tuple[int, Clash]]  # each with the uid of its sentence
 
 
-@transaction.atomic
 def mark(*, seen: Revision, spans: Spans, author: User | None, settled: Mapping[str, str] = {}) -> Marked:
     """Give each sentence its span, or remove it where the span is None. All that does not clash is stored."""
-    head = revisions.lock_head(seen.dataset)
-    rows = FACTS[Sentence].objects.at(seen).filter(uid__in=spans).records()
-    if len(rows) < len(spans):
-        raise NotFound(f"{seen} lacks one of these sentences. Reload the page and try again.")
-    lemmas = {row.lemma for row in rows.values()}
-    then, now = (boards.read_all(revision, lemma__in=lemmas) for revision in (seen, head))
-    changes, waiting = [], []
-    for key in dict.fromkeys((row.lemma, row.pos) for row in rows.values()):
-        start, current = then[key], now.get(key, Board(*key))
-        merged = merging.merge(Layout.of(start), Layout.of(with_spans(start, spans)), Layout.of(current), settled)
-        changes += current.changes_to(merged.layout.as_board(current))
-        if clashes := [clash for clash in merged.clashes if clash.id not in settled]:
-            uids = {new: old for old, new in merged.ids.cards.items()}
-            for clash in saving.credited(clashes, saving.history(seen, start)):
-                waiting.append((uids.get(clash.places[0].uid, clash.places[0].uid), clash))
-    if not changes:
-        return Marked(None, waiting)
-    marked = sum(change.kind is Sentence for change in changes)
-    message = "Mark the target in 1 sentence" if marked == 1 else f"Mark the target in {marked:,} sentences"
-    return Marked(revisions.commit(dataset=head.dataset, changes=changes, author=author, message=message), waiting)
+    with revisions.writing(seen.dataset) as head:
+        rows = FACTS[Sentence].objects.at(seen).filter(uid__in=spans).records()
+        if len(rows) < len(spans):
+            raise NotFound(f"{seen} lacks one of these sentences. Reload the page and try again.")
+        lemmas = {row.lemma for row in rows.values()}
+        then, now = (boards.read_all(revision, lemma__in=lemmas) for revision in (seen, head))
+        changes, waiting = [], []
+        for key in dict.fromkeys((row.lemma, row.pos) for row in rows.values()):
+            start, current = then[key], now.get(key, Board(*key))
+            merged = merging.merge(Layout.of(start), Layout.of(with_spans(start, spans)), Layout.of(current), settled)
+            changes += current.changes_to(merged.layout.as_board(current))
+            if clashes := [clash for clash in merged.clashes if clash.id not in settled]:
+                uids = {new: old for old, new in merged.ids.cards.items()}
+                for clash in versions.credited(clashes, versions.history(seen, start)):
+                    waiting.append((uids.get(clash.places[0].uid, clash.places[0].uid), clash))
+        if not changes:
+            return Marked(None, waiting)
+        marked = sum(change.kind is Sentence for change in changes)
+        message = "Mark the target in 1 sentence" if marked == 1 else f"Mark the target in {marked:,} sentences"
+        return Marked(revisions.commit(dataset=head.dataset, changes=changes, author=author, message=message), waiting)
 
 
 def with_spans(board: Board, spans: Spans) -> Board:

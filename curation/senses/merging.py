@@ -6,13 +6,14 @@ from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple
 
+from curation import clashes
+from curation.catching_up import MINE
 from curation.errors import UserError
 from curation.senses import layouts, wording
 from curation.senses.boards import joined, unused_number
 from curation.senses.layouts import Card, Column, Ids, Layout, is_automatic
 from curation.senses.repeats import Index
 
-MINE, THEIRS = "mine", "theirs"
 CELLS = {"home": "The sense of", "use": "The target in", "source": "The source of", "licence": "The licence of"}
 
 
@@ -65,12 +66,6 @@ def refuse_repeats(base: Layout, mine: Layout) -> None:
         is_new = uid not in base.cards or base.cards[uid].use.sentence != card.use.sentence
         if is_new and len(index.alike(card.use)) > 1:
             raise UserError(f"“{card.use.sentence}” is on the board twice. Remove one of them.")
-
-
-def merge_cells(base: Any, mine: Any, theirs: Any) -> tuple[Any, list[str]]:
-    changed = {name: value for name, value in mine._asdict().items() if value != getattr(base, name)}
-    clashing = [name for name in changed if getattr(theirs, name) not in (getattr(base, name), changed[name])]
-    return theirs._replace(**changed), clashing
 
 
 class Merger:
@@ -129,7 +124,7 @@ class Merger:
             if theirs.use.end or not mine.use.end:
                 mine = mine._replace(use=theirs.use)
         card: Card
-        card, cells = merge_cells(was, mine, theirs)
+        card, cells = clashes.merge(was, mine, theirs)
         for cell in cells:
             if cell == "home":
                 self.placed_by_choice.add(uid)
@@ -145,7 +140,7 @@ class Merger:
         if not was:  # both made it, and an automatic name gives way
             was = Column(name=next(filter(is_automatic, (mine.name, theirs.name)), ""), definition="")
         column: Column
-        column, cells = merge_cells(was, mine, theirs)
+        column, cells = clashes.merge(was, mine, theirs)
         for cell in cells:
             if cell == "definition" and self.has_gained(self.mine, uid) and self.has_gained(self.theirs, uid):
                 value = joined([*theirs.definition.split("; "), *mine.definition.split("; ")])

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from django.db.models import Count, Max, Q
 
 from curation import previews, revisions
+from curation.changes import Change
 from curation.database import chunks
 from curation.errors import Conflict, UserError
 from curation.formats.inflections import is_english
@@ -19,7 +20,6 @@ from curation.jobs import Progress
 from curation.models import FACTS, Revision, User
 from curation.models.previews import Preview
 from curation.models.proposals import Proposal, ProposalQuerySet
-from curation.revisions import Change
 from curation.senses import boards, proposals, related
 from curation.senses.boards import Board
 from curation.senses.worklist import LEAST_SENTENCES, MOST_SENSES
@@ -148,7 +148,9 @@ def store(seen: Revision, found: Outcome, author: User | None, message: str = ""
     most, least = found.rules.most, found.rules.least
     message = message or f"Apply the paper’s rules: at most {most} senses, of at least {least} sentences"
     source = proposals.credit(found.taken)
-    made = revisions.commit(dataset=head.dataset, changes=found.changes, author=author, message=message, source=source)
+    made = revisions.commit(
+        dataset=head.dataset, seen=head, changes=found.changes, author=author, message=message, source=source
+    )
     for chunk in chunks([proposal.pk for proposal in found.taken]):
         Proposal.objects.filter(pk__in=chunk).decide(Proposal.State.ACCEPTED, author)
     proposals.withdraw_outdated(made)

@@ -44,11 +44,11 @@ export const dismiss = (proposal) =>
 // Until a verdict comes, the draft remembers what was sent, since that may have been stored.
 async function send(settled, word) {
   const earlier = draft.unanswered;
-  const attempt = structuredClone({ ...draft.rows, settled });
+  const attempt = structuredClone({ ...draft.rows, keep: settled });
   const isRepeat = earlier.some((sent) => JSON.stringify(sent) === JSON.stringify(attempt));
   if (!isRepeat) draft.unanswered = [...earlier, attempt].slice(-MOST_UNANSWERED);
   keep();
-  const body = { ...draft.body, ...word, revision, settled, unanswered: earlier, accepted: draft.now.accepted, message: $("reason").value };
+  const body = { ...draft.body, ...word, revision, keep: settled, unanswered: earlier, accepted: draft.now.accepted, message: $("reason").value };
   try {
     return await call("PUT", `${senses}/board/`, body);
   } catch (error) {

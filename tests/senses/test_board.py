@@ -41,7 +41,7 @@ def test_clashing_edits_store_nothing_until_the_curator_insists(two, sorted_as, 
     assert refusal.status_code == 409
     assert winner.client.user.username in refusal.json()["detail"]
     assert sorted_as() == stored
-    replaced = loser.save(settled={clash["id"]: "mine" for clash in refusal.json()["clashes"]}).json()
+    replaced = loser.save(keep={clash["id"]: "mine" for clash in refusal.json()["clashes"]}).json()
     if other == "drops its old sense" and loser is ann:  # she has no quarrel with the rest of the drop
         ann.drop("1")
     for rows, field in (("senses", "definition"), ("sentences", "sentence")):

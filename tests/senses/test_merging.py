@@ -5,6 +5,9 @@ import re
 
 import pytest
 
+from curation import revisions
+from curation.formats.records import Sentence
+from curation.models import Revision
 from tests.senses.conftest import RUN, Editor, table
 
 UNMARKED = "/datasets/d/senses/unmarked/"
@@ -27,7 +30,7 @@ def clashes_of(reply):
 
 def settle(editor, *sides):
     clashes = clashes_of(editor.save())
-    return editor.save(settled={clash["id"]: side for clash, side in zip(clashes, sides, strict=True)})
+    return editor.save(keep={clash["id"]: side for clash, side in zip(clashes, sides, strict=True)})
 
 
 def definitions(reply):
@@ -55,12 +58,12 @@ def test_each_clash_is_shown_and_settled_alone_and_the_rest_is_kept(two, person,
         ],
         ["The definition of sense 2", "“manage”", "“be in charge”", "cyd", "“direct”"],
     ]
-    assert len(clashes_of(bob.save(settled={clashes[0]["id"]: "mine"}))) == 2
+    assert len(clashes_of(bob.save(keep={clashes[0]["id"]: "mine"}))) == 2
 
     ann = Editor(ann.client)
     ann.add("3", "Run dry")
     ann.save()
-    saved = bob.save(settled={clashes[0]["id"]: "mine", clashes[1]["id"]: "theirs"})
+    saved = bob.save(keep={clashes[0]["id"]: "mine", clashes[1]["id"]: "theirs"})
     assert definitions(saved)["2"] == "be in charge"
     assert outline() == {"1": "home morning", "2": "shop", "3": "company dog dry water"}
 
@@ -73,7 +76,7 @@ def test_a_clash_that_has_changed_since_it_was_shown_is_asked_again(two):
     (shown,) = clashes_of(bob.save())
     ann.sense("1")["definition"] = "dash"
     ann.save()
-    (again,) = clashes_of(bob.save(settled={shown["id"]: "mine"}))
+    (again,) = clashes_of(bob.save(keep={shown["id"]: "mine"}))
     assert again["theirs"] == "“dash”"
 
 
@@ -87,6 +90,17 @@ def test_a_rename_does_not_clash_with_a_move_or_a_definition(two, outline):
     bob.sense("1")["definition"] = "sprint"
     assert definitions(bob.save())["hurry"] == "sprint"
     assert outline() == {"hurry": "home morning", "2": "company shop", "1": "dog water"}
+
+
+def test_only_moved_sentences_count_as_placed_by_a_curator_and_later_saves_keep_that(two):
+    ann, bob = two
+    ann.split("3", "dog")
+    ann.save()
+    bob.rename("3", "flow")
+    bob.rename("2", "manage")
+    bob.save()
+    rows = revisions.read(Revision.objects.named("d"), Sentence).values()
+    assert [(row.sentence, row.sense) for row in rows if row.decided] == [("The dog ran away.", "flow")]
 
 
 def test_a_sense_that_a_file_has_renamed_is_the_same_sense(two, load, outline):
@@ -206,7 +220,7 @@ def test_the_command_lists_clashes_and_takes_a_choice_for_each(two, cli, outline
     merge = ("senses", "merge", "d@1", "run", "2", "3")
     refusal = cli.fails(*merge)
     assert "theirs (ann): Kept as sense 3 (flow), and given “Run dry”" in refusal
-    cli(*merge, "--mine", re.search(r"^(\w+)  Sense 3", refusal, re.MULTILINE)[1])
+    cli(*merge, "--keep", re.search(r"^(\w+)  Sense 3", refusal, re.MULTILINE)[1] + "=mine")
     assert outline() == {"1": "dog morning", "2": "company dry shop water"}
 
 

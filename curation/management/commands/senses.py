@@ -1,11 +1,12 @@
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
 
 from curation import command
+from curation.catching_up import checked_choices
 from curation.command import Result
 from curation.errors import Conflict
 from curation.formats.records import BENCHMARK, INVENTORY
 from curation.models import Revision
-from curation.senses import boards, merging, saving, worklist
+from curation.senses import boards, saving, versions, worklist
 from curation.senses import proposals as proposed
 from curation.senses import rules as paper
 
@@ -47,11 +48,11 @@ def merge(args: Namespace) -> Result:
     draft = boards.find(seen, args.lemma, args.pos)
     draft.merge(*args.senses)
     message = args.message or f"Merge senses {', '.join(args.senses)} of {draft}"
-    settled = dict.fromkeys(args.theirs, merging.THEIRS) | dict.fromkeys(args.mine, merging.MINE)
+    settled = checked_choices(dict(args.keep))
     try:
         made, is_new = saving.save(seen=seen, draft=draft, author=None, message=message, settled=settled)
-    except saving.Clashing as error:
-        advice = "Run this again with --mine ID or --theirs ID for each."
+    except versions.Clashing as error:
+        advice = "Run this again with --keep ID=mine or --keep ID=theirs for each."
         raise Conflict("\n".join([str(error), *map(str, error.clashes), advice])) from None
     return saved(made) if is_new else Result(f"There is nothing to change in {made}.", saved(made).data)
 
@@ -114,9 +115,10 @@ class Command(command.Command):
         of[todo].add_argument("--words", metavar="BENCHMARK", help="list its words, and not the inventory's")
         of[todo].add_argument("--all", action="store_true", help="also the words that are ready")
         of[merge].add_argument("senses", nargs="+", metavar="SENSE")
-        for side in (merging.MINE, merging.THEIRS):
-            hint = f"keep {side} in this clash with a change made after REV"
-            of[merge].add_argument(f"--{side}", action="append", default=[], metavar="ID", help=hint)
+        hint = "settle a clash with a change made after REV, as `mine` or `theirs`; may be repeated"
+        of[merge].add_argument(
+            "--keep", type=command.assignment, action="append", default=[], metavar="ID=SIDE", help=hint
+        )
         add = of[rules].add_argument
         add("--most", type=int, default=worklist.MOST_SENSES, metavar="N", help="senses a word (default: %(default)s)")
         add("--merge", action=BooleanOptionalAction, default=True, help="merge related senses")
