@@ -1,0 +1,109 @@
+"""Writes that overlap in time, or that end halfway."""
+
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from datetime import timedelta
+from itertools import count
+
+import pytest
+from django.utils import timezone
+
+from annotations import campaigns
+from annotations.models import Campaign
+from curation import jobs, revisions, writers
+from curation.formats.records import Pair
+from curation.models import FACTS, Dataset
+from tests.site import Client
+
+
+def test_a_large_campaign_is_published_while_someone_keeps_editing(site, write):
+    size = 7000
+    site.run("import", write("".join(f"w{n},IsA,thing\n" for n in range(size))), "--name", "d")
+    site.run("campaign", "create", "c", "--dataset", "d", "--task", "relation-rating", "--judgments", 3)
+    site.run("campaign", "import", "c", write("".join(f"w{n} IsA thing,{w},5\n" for n in range(size) for w in "xyz")))
+    site.serve()
+    curator, is_published = Client(site.url, site.user("cy", "researcher")["token"]), threading.Event()
+
+    def keep_editing():
+        for uid in count(1):
+            curator.call("PATCH", f"datasets/d/rows/tuples/{uid}/", {"values": {"source": "checked"}})
+            if is_published.wait(0.05):
+                return uid
+
+    with ThreadPoolExecutor() as pool:
+        edits = pool.submit(keep_editing)
+        try:
+            site.run("campaign", "publish", "c")
+        finally:
+            is_published.set()
+    assert site.run("show", "d")["statuses"] == {"accepted": size}
+    live = "SELECT count(*) FROM curation_tuple WHERE retired_in IS NULL"
+    assert site.sql(live) + site.sql(f"{live} AND source = 'checked'") == [(size,), (edits.result(),)]
+
+
+def test_one_of_two_campaigns_with_one_name_is_made(site, write):
+    site.run("import", write("".join(f"w{n},IsA,thing\n" for n in range(3000))), "--name", "d")
+    site.serve()
+    token = site.user("ada", "admin")["token"]
+
+    def create(_):
+        try:
+            return Client(site.url, token).post("campaigns/", name="c", dataset="d", task="relation-rating") and "made"
+        except RuntimeError as error:
+            return "refused" if str(error).startswith(("400", "409")) else str(error)
+
+    with ThreadPoolExecutor() as pool:
+        assert sorted(pool.map(create, range(4))) == ["made", "refused", "refused", "refused"]
+    assert site.sql("SELECT count(*) FROM annotations_item") == [(3000,)]
+
+
+def test_a_campaign_that_was_left_unfinished_gives_up_its_name(start, cli):
+    start(1)
+    create = ("campaign", "create", "c", "--dataset", "d", "--task", "relation-rating")
+    Campaign.objects.update(size=None)
+    assert "being created" in cli.fails(*create)
+    Campaign.objects.update(created_at=timezone.now() - campaigns.ABANDONED)
+    assert cli(*create)["items"] == 1
+
+
+@pytest.fixture
+def interrupted(load, monkeypatch):
+    def interrupted(name):
+        write_chunks, calls = revisions.write_chunks, count(1)
+
+        def stop_at_the_third(*arguments):
+            if next(calls) == 3:
+                raise KeyboardInterrupt
+            write_chunks(*arguments)
+
+        with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+            patch.setattr(revisions, "CHUNK", 1)
+            patch.setattr(revisions, "write_chunks", stop_at_the_third)
+            load(name, "e,f,1\ng,h,2\ni,j,3\n")
+
+    return interrupted
+
+
+def everything():
+    return list(Dataset.objects.values_list("name", "writer")), list(FACTS[Pair].objects.values_list("word1", "retired_in"))
+
+
+@pytest.mark.parametrize("name", ["old", "new"])
+def test_a_failed_import_leaves_nothing(load, interrupted, name):
+    load("old", "a,b,1\n")
+    interrupted(name)
+    assert everything() == ([("old", None)], [("a", None)])
+
+
+@pytest.mark.parametrize("name", ["old", "new"])
+def test_what_a_killed_import_left_is_swept_away(load, interrupted, monkeypatch, name):
+    load("old", "a,b,1\n")
+    with monkeypatch.context() as patch:
+        patch.setattr(writers, "give_up", lambda datasets: None)
+        interrupted(name)
+    jobs.sweep()
+    assert len(everything()[1]) > 1
+    Dataset.objects.update(written_at=timezone.now() - writers.LEFT_BEHIND - timedelta(seconds=1))
+    jobs.sweep()
+    assert everything() == ([("old", None)], [("a", None)])
