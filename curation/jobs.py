@@ -16,6 +16,7 @@ from django.db.models import F, Q
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from curation import writers
 from curation.errors import Conflict, UserError
 from curation.models import Job, Worker
 from curation.models.jobs import HEARTBEAT, SILENCE, Chunk, Queue
@@ -160,6 +161,7 @@ def sweep(idle_queue: str = "") -> None:
     come_due, passed_over = Q(touched_at__lt=F("due_at")), Q(queue=idle_queue, touched_at__lt=now - HEARTBEAT)
     resend(Job.objects.waiting().filter(come_due | passed_over))
     Chunk.objects.exclude(job__in=Job.objects.pending()).delete()
+    writers.clear_left_behind()
     Worker.objects.filter(seen_at__lt=now - 10 * SILENCE).delete()
 
 

@@ -1,7 +1,6 @@
 """Writes that overlap in time, or that end halfway."""
 
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from itertools import count
@@ -86,7 +85,9 @@ def interrupted(load, monkeypatch):
 
 
 def everything():
-    return list(Dataset.objects.values_list("name", "writer")), list(FACTS[Pair].objects.values_list("word1", "retired_in"))
+    return list(Dataset.objects.values_list("name", "writer")), list(
+        FACTS[Pair].objects.values_list("word1", "retired_in")
+    )
 
 
 @pytest.mark.parametrize("name", ["old", "new"])

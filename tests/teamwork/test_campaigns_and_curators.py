@@ -58,7 +58,9 @@ def test_one_rule_gives_the_status_however_the_votes_arrive(rated, export, load,
     sheet.rows[0] |= {"votes1": 9, "votes5": 0}
     sheet.rows.append({"relatum1": "cat", "relation": "IsA", "relatum2": "fish", "status": "unrated", "votes1": 9})
     sheet.send()
-    assert [(row.status, row.votes, row.decided) for row in stored().values()] == [("rejected", [9, 0, 0, 0, 0], "")] * 2
+    assert [(row.status, row.votes, row.decided) for row in stored().values()] == [
+        ("rejected", [9, 0, 0, 0, 0], "")
+    ] * 2
     publish(without="r0")
     assert stored()[1].votes == [9, 0, 0, 0, 0]
     load("e", "relatum1,relation,relatum2,votes1\ncat,IsA,fish,9\n")
@@ -124,8 +126,8 @@ def test_votes_that_come_back_in_a_file_are_not_added(rated, cli, export, tmp_pa
 
 def test_a_file_from_elsewhere_replaces_only_what_files_said(rated, load, start):
     header = "relatum1,relation,relatum2,votes1,votes5\n"
-    rated(header + "dog,IsA,animal,1,2\n")
-    assert not load("d", header + "dog,IsA,animal,1,2\n")["stored"]
+    rated(header + "dog,IsA,animal,1,3\n")
+    assert not load("d", header + "dog,IsA,animal,1,3\n")["stored"]
     load("d", header + "dog,IsA,animal,0,7\n")
     assert stored()[1].votes == [0, 0, 0, 0, 11]
 
@@ -140,7 +142,9 @@ def test_importing_a_benchmark_again_leaves_a_campaigns_flags(start, raters, pub
 
 
 def test_a_curators_tag_and_the_crowds_are_one(tagged, publish, edit):
-    tagged([["NATURE", "FOOD"], ["NATURE", "FOOD"], ["FOOD"]], "relatum1,relation,relatum2,tags\ndog,IsA,animal,nature\n")
+    tagged(
+        [["NATURE", "FOOD"], ["NATURE", "FOOD"], ["FOOD"]], "relatum1,relation,relatum2,tags\ndog,IsA,animal,nature\n"
+    )
     assert stored()[1].tags == [["NATURE", 2, 3], ["FOOD", 3, 3]]
     edit(1, tags="NATURE_2/3")
     publish(without="r0")

@@ -1,3 +1,4 @@
+import pandas as pd
 import pytest
 
 import lexicurate.operations
@@ -5,6 +6,7 @@ from curation.formats.records import Pair, Relatum, Sense, Sentence
 from curation.models import Revision
 from lexicurate.dataframes import as_file
 from tests.annotations.test_publishing import answer
+from tests.curation.test_sense_sources import needs_wordnet
 from tests.curation.test_uploads import upload
 from tests.senses.conftest import RUN, table
 from tests.teamwork.conftest import stored
@@ -42,8 +44,6 @@ def test_an_export_from_before_a_publishing_leaves_its_votes(start, raters, cli,
 
 
 def test_a_data_frame_knows_its_revision_too(load, edit):
-    import pandas as pd
-
     load("d", PAIRS)
     frame = pd.DataFrame(**lexicurate.operations.read(None, "d", ""))
     edit(2, "pairs", score=20)
@@ -109,7 +109,8 @@ def test_a_sheets_sentences_follow_a_renamed_sense_and_keep_a_removed_one(load, 
     assert [row.sense for row in stored(Sentence).values()] == ["move", "move", "move", "2", "1", "move", "3"]
 
 
-def test_wordnets_senses_are_added_to_an_inventory(load, cli, wordnet):
+@needs_wordnet
+def test_wordnets_senses_are_added_to_an_inventory(load, cli):
     load("b", "word1,word2,score,pos\nrun,jog,5,v\n")
     load("d", RUN)
     before = stored(Sentence), stored(Sense)
@@ -149,7 +150,9 @@ def test_a_relatums_tuples_are_renamed_and_removed_with_it(load, edit, admin):
     edit(1, "relata", word="wolf")
     assert [row.status for row in stored().values()] == ["unrated", "unrated", "accepted"]
     assert "Merge the two" in edit(1, "relata", expect=400, word="cat")["detail"]
-    admin.post("/api/v1/datasets/d/rows/tuples/", {"values": {"relatum1": "wolf", "relation": "HasA", "relatum2": "cat"}})
+    admin.post(
+        "/api/v1/datasets/d/rows/tuples/", {"values": {"relatum1": "wolf", "relation": "HasA", "relatum2": "cat"}}
+    )
     assert admin.delete("/api/v1/datasets/d/rows/relata/1/?revision=3").status_code == 409
     admin.delete("/api/v1/datasets/d/rows/relata/1/")
     assert [row.relatum1 for row in stored().values()] == ["cat"]

@@ -327,7 +327,7 @@ class Pairs(Judging):
 
     def merge(self):
         """Spell one pair as another, and accept the audit's fix for the two."""
-        (first, kept), (second, gone) = sorted([self.any_row(), self.any_row()], key=lambda entry: entry[0])
+        (_, kept), (second, gone) = sorted([self.any_row(), self.any_row()], key=lambda entry: entry[0])
         if gone is not kept and self.chance.random() < 0.5:
             self.edit(Pair, second, True, word1=kept.word)
             audits.accept(seen=self.head, chosen=["duplicate-pair"], author=None)
