@@ -34,7 +34,9 @@ class ErasureForm(MentionsForm):
 @page(Role.ADMIN, "GET POST")
 def erase(request: Request) -> HttpResponseBase:
     """Show whom a name means, and where it is mentioned. Where it means nobody, only mentions can be replaced."""
-    name, chosen = request.POST.get("name", request.GET.get("name", "")).strip(), request.POST.getlist("replace")
+    name = request.POST.get("name", request.GET.get("name", "")).strip()
+    # “Replace all” sends the ids that the page showed, so it takes in no mention that was written since.
+    chosen = set(" ".join(request.POST.getlist("replace")).split())
     try:
         traces = erasure.find(name)
     except NotFound:
@@ -59,7 +61,7 @@ def erase(request: Request) -> HttpResponseBase:
         "who": WHO,
         "traces": traces if is_erasure else None,
         "mentions": listed,
-        "replaceable": sum(mention.id is not None for mention in listed),
+        "replaceable": [mention.id for mention in listed if mention.id],
         "chosen": chosen,
         "stand_in": mentions.STAND_IN,
     }

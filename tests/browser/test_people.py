@@ -55,7 +55,9 @@ def test_a_previewed_link_sets_a_password_and_reloading_issues_nothing(site, tab
 
 
 def test_an_admin_ticks_the_mentions_that_mean_the_person(site, tab, write):
-    site.run("import", write("hot,Antonym,cold\n"), "--name", "d", "-m", "Mark these, as <b>mark</b> Twain said")
+    site.run(
+        "import", write("hot,Antonym,cold\n"), "--name", "d", "-m", "Mark these, as <b>mark</b> Twain (TWAIN) said"
+    )
     page = tab(site.serve("serve", "--no-worker"), viewport={"width": 360, "height": 740})
     site.user("mark")
     page.goto(f"{site.url}/people/")
@@ -71,7 +73,33 @@ def test_an_admin_ticks_the_mentions_that_mean_the_person(site, tab, write):
     page.get_by_role("link", name="erase someone").click()
     page.get_by_label("Who").fill("twain")
     page.get_by_role("button", name="Look up").click()
-    page.get_by_role("checkbox", name="Twain").check()
+    page.get_by_label("Replace all 2").check()
+    site.run("import", write("up,Antonym,down\n"), "--name", "d", "-m", "Never the twain")
     page.get_by_role("button", name="Replace the ticked mentions").click()
-    expect(page.get_by_role("status")).to_contain_text("Mentions replaced: 1")
-    assert site.sql("SELECT message FROM curation_revision") == [("Mark these, as <b>[erased]</b> [erased] said",)]
+    expect(page.get_by_role("status")).to_contain_text("Mentions replaced: 2")
+    assert site.sql("SELECT message FROM curation_revision ORDER BY number") == [
+        ("Mark these, as <b>[erased]</b> [erased] ([erased]) said",),
+        ("Never the twain",),
+    ]
+
+
+def test_a_stranger_reads_no_row_of_a_private_release(site, tab, write):
+    for version, last in (("1", "zebu"), ("2", "cat")):
+        site.run("import", write(f"dog,IsA,pet\n{last},IsA,pet\n"), "--name", "d")
+        site.run("release", "d", version, "--public")
+    admin = tab(site.serve("serve", "--no-worker"))
+    stranger = tab(f"{site.url}/releases/d/2/")
+    expect(stranger.get_by_role("main")).to_contain_text("zebu · IsA · pet")
+    admin.goto(f"{site.url}/releases/d/1/")
+    admin.get_by_role("button", name="Make private").click()
+    expect(admin.get_by_role("status")).to_contain_text("is now private")
+    stranger.reload()
+    expect(stranger.get_by_role("main")).to_contain_text("Row 2 in 1")
+    assert "zebu" not in stranger.content()
+
+    admin.goto(f"{site.url}/datasets/d/release/")
+    admin.get_by_label("Version").fill("3")
+    admin.get_by_text("More options").click()
+    admin.get_by_label("Part of speech").fill("vreb")
+    admin.get_by_role("button", name="Build the release").click()
+    expect(admin.get_by_role("alert")).to_contain_text("Did you mean “verb”?")

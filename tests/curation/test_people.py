@@ -143,3 +143,11 @@ def test_a_new_secret_is_shown_only_to_whoever_asked_for_it(admin):
     assert token not in Client().get(address).text
     admin.submit("/sign-out/")
     assert token not in admin.get(address).text
+
+
+def test_looking_at_an_invitation_takes_no_place(load, cli):
+    load("d", "dog,IsA,pet\n")
+    cli("campaign", "create", "c", "--dataset", "d", "--task", "relation-rating")
+    link = cli("campaign", "invite", "c", "--places", 1, "--site", "")["link"]
+    assert (Client().head(link).status_code, Client().get(link).status_code, User.objects.count()) == (200, 200, 0)
+    assert Client().post(link).status_code == 302

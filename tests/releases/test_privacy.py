@@ -88,3 +88,16 @@ def test_a_change_points_to_its_row_in_the_previous_release(load, release, monke
     sentence, sense = changes(release("s", "2"))
     assert (sentence["action"], old.sentence[sentence["previous_row"] - 1]) == ("removed", "We run")
     assert (sense["fields"], old.definition[sense["previous_row"] - 1]) == (["definition"], "rest")
+
+
+def test_the_change_in_rho_names_no_pair_of_a_private_release(cli, load, write, release):
+    words = ["zebu", *(f"w{n}" for n in range(7))]
+    vectors = write("8 2\n" + "".join(f"{word} {n + 1} {(n * n) % 5}\n" for n, word in enumerate(words)), "vectors.txt")
+    pairs = [f"{words[a]}\t{words[b]}\t{(a * 7 + b * 3) % 10}\n" for a in range(8) for b in range(a)]
+    for version, kept in (("1", pairs), ("2", [pair for pair in pairs if "zebu" not in pair])):
+        load("d", "".join(kept))
+        cli("evaluate", "d", "--vectors", vectors)
+        release("d", version)
+    cli("release", "d", "2", "--public")
+    face = public_face("d", "2")
+    assert ("Change in ρ" in face, "zebu" in face) == (True, False)
