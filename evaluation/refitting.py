@@ -84,8 +84,8 @@ def perform(refit: Refit, progress: jobs.Progress) -> Refit:
     run = Run(benchmark=refit.benchmark, senses=refit.senses, **{name: getattr(refit, name) for name in SETTINGS})
     signals = pair_scoring.gather(run, scoring.blind(pairs), progress)
     used = {name: getattr(run, name) for name in SETTINGS}
-    digests = {"model_digest": run.digest, "encoder_digest": run.provenance["encoder"]}
-    weights = blend.fit(pairs, *signals, source=refit.source, **digests, **used)
+    used |= {"model_digest": run.digest, "encoder_digest": run.provenance["encoder"]}
+    weights = blend.fit(pairs, *signals, source=refit.source, **used)
     refit.weights, refit.held_out = weights.dump(), weights.held_out
     refit.model, refit.encoder = run.model, run.encoder  # a relative path has been resolved
     save(refit)

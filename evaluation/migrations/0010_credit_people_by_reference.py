@@ -41,7 +41,8 @@ def forwards(apps: Any, schema_editor: Any) -> None:
 
 def backwards(apps: Any, schema_editor: Any) -> None:
     for analysis in analyses(apps):
-        numbers, rows = analysis.result["runs"], []
+        numbers = analysis.result["runs"]
+        rows: list[list[Any]] = []
         for earlier, run in zip([None, *numbers], runs_numbered(apps, numbers), strict=False):
             links = [[f"run {run.pk}", f"/runs/{run.pk}/"]]
             if earlier:

@@ -221,8 +221,8 @@ def bars(
         x = np.arange(len(groups)) - 0.4 + step * (number + 0.5)
         rounds, turn = divmod(drawn[colour], len(HATCHES))
         drawn[colour] += 1
-        hatching = {"hatch": HATCHES[turn] * (2 + rounds), "hatchcolor": look.paper}
-        axes.bar(x, value, step * 0.92, color=colour, label=own["name"], **hatching)
+        hatch = HATCHES[turn] * (2 + rounds)
+        axes.bar(x, value, step * 0.92, color=colour, label=own["name"], hatch=hatch, hatchcolor=look.paper)
         axes.vlines(x, low, high, color=look.ink, linewidth=1)
     axes.set_xticks(range(len(groups)), groups)
     axes.set(xlabel=xlabel, ylabel=ylabel)

@@ -10,6 +10,8 @@ from evaluation import cache
 from evaluation.models import Analysis, Follow, Refit, Run
 from tests.conftest import SMALL_MODEL
 from tests.evaluation.conftest import VERBS
+from tests.evaluation.pairs.models import save_classifier
+from tests.evaluation.pairs.test_runs import DEFINITIONS
 from tests.evaluation.test_following import work
 from tests.evaluation.test_impact import edit
 
@@ -44,13 +46,14 @@ def home(settings, tmp_path):
 
 @pytest.fixture
 def folder(home):
-    """A model in the home, whose large files are links."""
+    """A model in the home. Only its config is a copy, which a test may change."""
     folder = home / "models" / "mine"
     folder.mkdir(parents=True)
     for file in cache.locate(SMALL_MODEL).folder.glob("*.*"):
-        (shutil.copy if file.name == "config.json" else lambda file, link: link.symlink_to(file))(
-            file, folder / file.name
-        )
+        if file.name == "config.json":
+            shutil.copy(file, folder)
+        else:
+            (folder / file.name).symlink_to(file)
     return folder
 
 
@@ -87,19 +90,22 @@ def test_a_table_keeps_its_scores_when_another_takes_its_name(upload, regrade, c
     assert admin.post("/api/v1/runs/", {"benchmark": "b", "table": "scores.csv@3"}).status_code == 404
 
 
-@pytest.mark.parametrize("kind", ["vectors", "model", "corpus"])
+@pytest.mark.parametrize("kind", ["vectors", "model", "encoder", "corpus"])
 def test_replaced_content_is_refused_by_all_that_is_made_from_a_run(kind, toy, folder, regrade, cli, admin, write):
     def import_corpus(ending):
         text = "".join(f"They {verb} {ending} .\n" for verb in VERBS)
         cli("import", write(text, "corpus.txt"), "--name", "c", "--format", "corpus")
 
     import_corpus("here")
-    options = toy.static if kind == "vectors" else ("--model", folder, "--corpus", "c")
+    inference = save_classifier("bert", folder.with_name("inference"))
+    blend = ("--method", "blend", "--model", inference, "--encoder", folder, "--senses", "d")
+    cli("import", write(DEFINITIONS), "--name", "d")
+    options = {"vectors": toy.static, "encoder": blend}.get(kind, ("--model", folder, "--corpus", "c"))
     first = cli("evaluate", "b", *options)["run"]
     cli("follow", "start", first, "--wait", 0)
     if kind == "vectors":
         toy.path.write_text(toy.path.read_text().replace("-", ""))
-    elif kind == "model":
+    elif kind in ("model", "encoder"):
         (folder / "config.json").write_text((folder / "config.json").read_text().replace('"gelu"', '"relu"'))
     else:
         cli("corpus", "remove", "c")
