@@ -13,6 +13,8 @@ SHIPPED_WEIGHTS = {
 }
 # That version read WordNet's glosses as NLTK does, and its weights were fitted on them. Its runs keep both.
 FIRST_EDITION = "0.1.0"
+# It did not recognise a model in the shared store of Hugging Face's cache, so a blend there used no hidden state.
+FIRST_EDITION_WITHOUT_STATE = "0.1.0-no-state"
 
 
 class Method(NamedTuple):

@@ -12,6 +12,7 @@ from curation.formats.inflections import is_english
 from curation.formats.records import Pair, Sense, Sentence
 from curation.jobs import Progress
 from evaluation import cache, cosines
+from evaluation.choices import FIRST_EDITION_WITHOUT_STATE
 from evaluation.encoders.uses import Use
 from evaluation.methods import Scores
 from evaluation.models import Run
@@ -64,6 +65,8 @@ def blended(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
         )
     readings, found, frames = gather(run, pairs, progress)
     has_state = weights.knows_state(pairs, frames, run.digest)
+    if run.edition == FIRST_EDITION_WITHOUT_STATE:
+        has_state[:] = False
     values = weights.predict(readings, found, has_state).round(10).tolist()
     run.remarks += shortfalls(run, weights, np.isnan(found[:, 0]), has_state)
     return Scores(
@@ -99,6 +102,8 @@ def shortfalls(run: Run, weights: Weights, undefined: np.ndarray, has_state: np.
             f"The weights were fitted with other models ({public(weights.model)} and {public(weights.encoder)}). "
             "Refit the weights to use these."
         )
+    elif run.edition == FIRST_EDITION_WITHOUT_STATE:
+        found.append("As in the run that this repeats or follows, the hidden state is not used. A new run uses it.")
     elif not has_state.all() and any(fit.state for fit in weights.fits.values()):
         found.append(
             f"{(~has_state).sum():,} of the benchmark’s pairs have a part of speech or frames that the weights were "

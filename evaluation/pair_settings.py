@@ -4,7 +4,7 @@ from typing import Any
 
 from curation.errors import NotFound, UserError
 from curation.formats.inflections import is_english
-from evaluation.choices import SHIPPED_WEIGHTS
+from evaluation.choices import FIRST_EDITION, SHIPPED_WEIGHTS
 from evaluation.models import Refit, Run
 from evaluation.pairs import blend, frames
 
@@ -15,7 +15,7 @@ def weight_names() -> list[str]:
 
 def weights_named(name: str, edition: str = "") -> blend.Weights:
     if name in SHIPPED_WEIGHTS:
-        return blend.shipped(f"{name}-{edition}" if edition else name)
+        return blend.shipped(f"{name}-{FIRST_EDITION}" if edition else name)
     if found := Refit.objects.finished().filter(name=name).first():
         return blend.Weights.load(found.weights)
     raise NotFound(f"There are no weights named “{name}”. Choose from: {', '.join(weight_names())}.")

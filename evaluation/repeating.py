@@ -11,7 +11,7 @@ from curation.filters import rho
 from curation.formats.tables import Source
 from curation.jobs import Progress
 from evaluation import provenance, runs, scoring
-from evaluation.choices import FIRST_EDITION, METHODS, SHIPPED_WEIGHTS
+from evaluation.choices import FIRST_EDITION, FIRST_EDITION_WITHOUT_STATE, METHODS, SHIPPED_WEIGHTS
 from evaluation.encoders.contexts import BARE
 from evaluation.models import FormerDigest, Run
 
@@ -62,10 +62,23 @@ def implied_by_first_edition(settings: dict[str, Any], hashes: dict[str, str]) -
     """The settings that its recipes lack."""
     made_vectors = settings["model"] and METHODS[settings["method"]].takes_context
     read_wordnet = "senses" in hashes and not settings["senses"]
-    return {
-        "context": BARE if made_vectors else "",
-        "edition": FIRST_EDITION if read_wordnet or settings["weights"] in SHIPPED_WEIGHTS else "",
-    }
+    has_shipped_weights = settings["weights"] in SHIPPED_WEIGHTS
+    edition = FIRST_EDITION if read_wordnet or has_shipped_weights else ""
+    if has_shipped_weights and FormerDigest.objects.filter(former=hashes.get("scorer")).exists():
+        edition = FIRST_EDITION_WITHOUT_STATE
+    return {"context": BARE if made_vectors else "", "edition": edition}
+
+
+def datasets_here(recipe: dict[str, Any]) -> dict[str, str]:
+    """The new names of the recipe's datasets that were renamed, since other datasets may have taken the old ones."""
+    renamed = {}
+    for setting in ("benchmark", "senses"):
+        name, _, number = str(recipe["settings"][setting]).partition("@")
+        same_rows = Run.objects.filter(**{f"provenance__{setting}": recipe["hashes"].get(setting, "")})
+        formerly_named = same_rows.filter(**{f"{setting}__dataset__former_names__name": name})
+        if current := formerly_named.values_list(f"{setting}__dataset__name", flat=True).first():
+            renamed[setting] = f"{current}@{number}"
+    return renamed
 
 
 def path_here(recipe: dict[str, Any], setting: str) -> str:
@@ -87,7 +100,7 @@ def repeat(recipe: dict[str, Any], progress: Progress, **moved: str | None) -> R
     recipe = recipe | {"hashes": FormerDigest.objects.current(recipe["hashes"])}
     given = {name: value for name, value in moved.items() if value}
     paths = {name: path_here(recipe, name) for name in provenance.PATHS if name not in given}
-    run = runs.plan(**recipe["settings"] | paths | given)
+    run = runs.plan(**recipe["settings"] | datasets_here(recipe) | paths | given)
     run.afresh = True
     if run.table:  # the original's is still stored, even if another has taken its name
         run.digest = recipe["hashes"].get("scorer", "")

@@ -105,8 +105,8 @@ class Run(models.Model):
     weights = models.CharField(max_length=100, blank=True, help_text="The name of a blend’s weights")
     encoder = models.CharField(max_length=1000, blank=True, help_text="The model that reads a blend’s definitions")
     edition = models.CharField(
-        max_length=10,
-        choices={choices.FIRST_EDITION: choices.FIRST_EDITION},
+        max_length=20,
+        choices={name: name for name in (choices.FIRST_EDITION, choices.FIRST_EDITION_WITHOUT_STATE)},
         blank=True,
         help_text="The version whose shipped weights and WordNet definitions it uses. Empty for this one’s",
     )

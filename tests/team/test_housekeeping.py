@@ -136,7 +136,7 @@ def test_a_former_name_leads_to_the_dataset_until_another_takes_it(toy, cli, loa
 
     load("b", "\n".join(toy.lines[:-1]))
     assert cli("show", "b")["name"] == "b"
-    assert "no repeat" in cli.fails("repeat", recipe)
+    assert cli("repeat", recipe)["difference"] == 0
     for action in ("rename", "put-away"):
         assert admin.submit(f"/datasets/b/{action}/", stale).status_code == 409
     assert names(cli) == ["b", "s", "third"]

@@ -1,5 +1,6 @@
 """A model is known by its bytes, wherever and however they are kept."""
 
+import json
 import shutil
 from dataclasses import replace
 from importlib import import_module
@@ -11,13 +12,13 @@ from django.apps import apps
 
 from curation.database import known_migrations
 from curation.models.proposals import Batch
-from evaluation import following
+from evaluation import following, provenance, runs
 from evaluation.encoders import checkpoints, digests
-from evaluation.models import Refit, Run
+from evaluation.models import FormerDigest, Refit, Run
 from evaluation.pairs import blend
 from tests.conftest import SMALL_MODEL
 from tests.evaluation.encoders.caches import lay_out
-from tests.evaluation.pairs.test_runs import DEFINITIONS
+from tests.evaluation.pairs.test_runs import DEFINITIONS, scores
 
 OTHER_PAIRS = "word1,word2,score,pos\n" + "".join(
     f"{word},{word}ing,{score},verb\n" for score, word in enumerate(["walk", "eat", "drink", "sleep", "rest", "buy"])
@@ -47,15 +48,19 @@ def by_link(path, home):
     return path.resolve().name if path.is_symlink() else digests.file_digest(path)
 
 
-@pytest.fixture
-def migration():
-    (name,) = (name for _, name in known_migrations() if name.endswith("_hash_models_by_bytes"))
+def migration_called(ending):
+    (name,) = (name for _, name in known_migrations() if name.endswith(ending))
     return import_module(f"evaluation.migrations.{name}")
 
 
+@pytest.fixture
+def migration():
+    return migration_called("hash_models_by_bytes")
+
+
 def stored():
-    runs = Run.objects.order_by("pk").values_list("digest", "provenance")
-    return list(runs), Refit.objects.get().weights["model_digest"], Batch.objects.get().digest
+    hashes = Run.objects.order_by("pk").values_list("digest", "provenance")
+    return list(hashes), Refit.objects.get().weights["model_digest"], Batch.objects.get().digest
 
 
 def test_what_was_stored_under_a_links_name_still_works(migration, toy, cli, load, tiny, tmp_path, monkeypatch):
@@ -90,9 +95,30 @@ def test_what_was_stored_under_a_links_name_still_works(migration, toy, cli, loa
     assert cli("repeat", tmp_path / "recipe.json")["spearman"] == pytest.approx(before[1]["spearman"])
 
 
-def test_a_run_that_lost_its_hidden_state_does_not_pass_for_a_sound_one(migration, toy, cli):
-    numbers = [cli("evaluate", "b", *toy.static)["run"] for _ in range(2)]
-    for number, weights in zip(numbers, ["simverb", ""], strict=True):
-        Run.objects.filter(pk=number).update(model="some/reader", digest="former", weights=weights)
-    migration.replace_digests(apps, {"former": migration.SHIPPED["simverb"]})
-    assert [run.digest for run in Run.objects.order_by("pk")] == ["former", migration.SHIPPED["simverb"]]
+def test_a_run_that_lost_its_hidden_state_repeats_but_does_not_pass_for_a_sound_one(
+    migration, cli, load, monkeypatch, tmp_path
+):
+    load("d", DEFINITIONS)
+    load("b", OTHER_PAIRS)
+    evaluate = ("evaluate", "b", "--senses", "d", "--weights", "simverb-small")
+    true_digest, locate = migration.SHIPPED["simverb-small"], checkpoints.locate
+
+    def mistaking(*arguments):
+        checkpoint = locate(*arguments)
+        return replace(checkpoint, digest="former") if checkpoint.digest == true_digest else checkpoint
+
+    with monkeypatch.context() as released:
+        released.setattr(checkpoints, "locate", mistaking)
+        old = runs.perform(runs.plan(benchmark="b", senses="d", weights="simverb-small", edition="0.1.0"))
+    recipe = provenance.recipe(old)
+    del recipe["settings"]["context"], recipe["settings"]["edition"]
+    (tmp_path / "recipe.json").write_text(json.dumps(recipe))
+
+    FormerDigest.objects.create(former="former", digest=true_digest)
+    migration.replace_digests(apps, {"former": true_digest})
+    migration_called("mark_blends_without_state").mark(apps, None)
+    for source in (old.pk, tmp_path / "recipe.json"):
+        assert scores(cli("repeat", source)) == pytest.approx(scores({"run": old.pk}), abs=1e-4)
+    new = cli(*evaluate)
+    assert scores(new) != pytest.approx(scores({"run": old.pk}), abs=0.1)
+    assert not Run.objects.like(Run.objects.get(pk=new["run"])).filter(pk=old.pk).exists()
