@@ -9,7 +9,7 @@ from django.shortcuts import redirect, render
 
 from curation import jobs
 from curation.database import containing
-from curation.models import Role
+from curation.models import Dataset, Role
 from curation.pages.base import Request, form_page, page, paged
 from evaluation import downloads
 from evaluation.analyses import KINDS, work
@@ -58,7 +58,7 @@ def new_analysis(request: Request, kind: str) -> HttpResponseBase:
 def last_run(request: Request) -> Run | None:
     """On the datasets that the address names, if it names any. One's own, or a command's, goes before a colleague's."""
     named = {f"{name}__dataset__name": request.GET[name] for name in ("benchmark", "senses") if request.GET.get(name)}
-    runs = Run.objects.finished().filter(**named).listed()
+    runs = Run.objects.finished().filter(benchmark__dataset__in=Dataset.objects.in_use(), **named).listed()
     return runs.filter(Q(author=request.user) | Q(author=None)).first() or runs.first()
 
 
