@@ -1,6 +1,7 @@
 """A revision as files, which come a piece at a time."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -114,8 +115,7 @@ def save_pieces(files: Mapping[str, Iterable[bytes]], out: Path) -> list[Path]:
             with out.open("wb") as file:
                 file.writelines(piece for pieces in files.values() for piece in pieces)
             return [out]
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(dir=folder) as draft:
+        with made_if_missing(folder), TemporaryDirectory(dir=folder) as draft:
             for number, pieces in enumerate(files.values()):
                 with Path(draft, str(number)).open("wb") as file:
                     file.writelines(pieces)
@@ -125,3 +125,17 @@ def save_pieces(files: Mapping[str, Iterable[bytes]], out: Path) -> list[Path]:
     except OSError as error:
         raise UserError(f"Cannot write {out}: {error.strerror}.") from None
     return targets
+
+
+@contextmanager
+def made_if_missing(folder: Path) -> Iterator[None]:
+    """If the block fails, the folders that were made for it go again."""
+    missing = [path for path in (folder, *folder.parents) if not path.exists()]
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        yield
+    except BaseException:
+        with suppress(OSError):
+            for path in missing:
+                path.rmdir()
+        raise

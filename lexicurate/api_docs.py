@@ -6,14 +6,15 @@ from typing import Any
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
-from drf_spectacular.generators import SchemaGenerator
+
+from curation.api.strictness import openapi_of
 
 Field = tuple[str, str, str]
 
 
 @cache
 def openapi() -> dict[str, Any]:
-    return SchemaGenerator().get_schema(public=True)
+    return openapi_of()
 
 
 def operations() -> list[dict[str, Any]]:

@@ -13,6 +13,7 @@ from curation.api.errands import PREFER, ErrandSerializer, accepted
 from curation.catching_up import SIDES
 from curation.changes import Change
 from curation.diffs import Diff
+from curation.errors import UserError
 from curation.formats.columns import COLUMNS, as_texts
 from curation.models import FACTS, Dataset, Revision, Role
 from curation.models.errands import Errand
@@ -21,6 +22,7 @@ from curation.pages.uploads import streamed
 from curation.summaries import summarise
 
 REVISION = query(revision="A revision number (default: the head)")
+ROW_FILTERS = {name: "Only rows with this value" for facts in FACTS.values() for name in facts.filters}
 
 
 class RevisionSerializer(serializers.ModelSerializer[Revision]):
@@ -222,11 +224,16 @@ class Export(DatasetEndpoint):
 class Rows(DatasetEndpoint):
     serializer_class = RowSerializer
 
-    @extend_schema(parameters=REVISION + query(q="Words to search for"), responses=RowSerializer(many=True))
+    @extend_schema(
+        parameters=REVISION + query(q="Words to search for", **ROW_FILTERS), responses=RowSerializer(many=True)
+    )
     def get(self, request: Request, name: str, table: str) -> Response:
         """List `tuples`, `relata`, `pairs`, `senses` or `sentences`."""
         revision = self.revision()
-        rows = FACTS[editing.table_kind(revision.dataset, table)].objects.at(revision)
+        facts = FACTS[editing.table_kind(revision.dataset, table)]
+        if foreign := [name for name in request.query_params if name in ROW_FILTERS and name not in facts.filters]:
+            raise UserError(f"The table {table} has no filter “{foreign[0]}”.")
+        rows = facts.objects.at(revision)
         return self.many(rows.search(self.parameter("q"), request.query_params.dict()))
 
     @extend_schema(request=EditSerializer, responses={201: RevisionSerializer})

@@ -5,19 +5,21 @@ A call takes what its OpenAPI description lists, so the check and the published 
 
 import difflib
 import re
+import threading
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
-from django.urls import path
+from django.urls import URLPattern, path
 from drf_spectacular.generators import SchemaGenerator
 from rest_framework.exceptions import ValidationError
 from rest_framework.request import Request
 
 MOST_NAMED = 20
 Schema = dict[str, Any]
+describing = threading.Lock()  # drf-spectacular loads its extensions in a way that two threads break
 NO_BODY: Schema = {"properties": {}}
 
 
@@ -47,10 +49,16 @@ def refuse_strays(request: Request) -> None:
         raise ValidationError({**by_name, "detail": printable(" ".join(stray.problem for stray in strays))})
 
 
+def openapi_of(routes: list[URLPattern] | None = None) -> Schema:
+    """The description of these routes, or of all."""
+    with describing:
+        return SchemaGenerator(patterns=routes).get_schema(public=True)
+
+
 @cache
 def calls(route: str, view: Callable[..., Any]) -> dict[str, Call]:
     """By method."""
-    description = SchemaGenerator(patterns=[path(route, view)]).get_schema(public=True)
+    description = openapi_of([path(route, view)])
     components = description["components"].get("schemas", {})
 
     def resolved(schema: Schema) -> Schema:

@@ -79,7 +79,7 @@ def test_a_full_disk_gives_one_line_and_leaves_nothing(site, settings, tmp_path)
     (small := tmp_path / "small").mkdir()
     commands = [
         f"run backup {small}",  # which fills the disk in the middle of a table
-        f"run export s --format csv --out {small}/s.csv",
+        f"run export s --format csv --out {small}/new/folder/s.csv",
         f"TMPDIR={small} run export s --format xlsx --out {tmp_path}/s.xlsx",
         "run list > /dev/full",
     ]

@@ -48,8 +48,9 @@ def test_a_misspelt_or_fixed_field_changes_nothing(admin, cli, load):
 
 def test_what_a_call_lists_is_taken(admin, load):
     load("d", "dog,IsA,animal\nhot,Antonym,cold\n")
-    rows = admin.get("/api/v1/datasets/d/rows/tuples/?revision=1&size=5&page=1&q=hot").json()
+    rows = admin.get("/api/v1/datasets/d/rows/tuples/?relation=Antonym&revision=1&size=5&page=1").json()
     assert [row["relatum2"] for row in rows["results"]] == ["cold"]
+    assert "no filter “split”" in admin.get("/api/v1/datasets/d/rows/tuples/?split=dev").json()["detail"]
 
 
 def test_a_nested_field_is_named_by_its_place_and_what_was_read_can_be_put_back(admin, toy):
