@@ -45,9 +45,13 @@ def test_mine_rate_tag_count_release_edit_and_release_again(cli, person, admin, 
     admin.patch(f"/api/v1/datasets/d/rows/tuples/{retagged['id']}/", {"values": {"tags": "TIME"}})
     second = release("d", "1.1")
     changes = [json.loads(line) for line in (second / "changes.jsonl").read_text().splitlines()]
-    assert [(c["table"], c["action"], c["id"]) for c in changes] == [
+    assert [(c["table"], c["action"], c["id"]) for c in changes[:2]] == [
         ("tuples", "removed", dropped["id"]),
         ("tuples", "changed", retagged["id"]),
+    ]
+    relata = [json.loads(line)["word"] for line in (first / "relata.jsonl").read_text().splitlines()]
+    assert [(c["table"], c["action"], relata[c["previous_row"] - 1]) for c in changes[2:]] == [
+        ("relata", "removed", dropped[name]) for name in ("relatum1", "relatum2")
     ]
     assert "| tuples | 0 | 1 | 1 |" in (second / "CHANGES.md").read_text()
     assert "Doe, Jane" in (second / "README.md").read_text()
