@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from itertools import chain
 from typing import Any
 
+from django.db.models import Q
+
 from curation import catching_up, editing, origins, revisions
 from curation.corpora.storage import ImportedCorpus, import_corpus
 from curation.errors import UserError
 from curation.formats.dictionaries import Inventory, Wanted
+from curation.formats.princeton import WordNet
 from curation.formats.reading import check_format, read_all
-from curation.formats.records import BENCHMARK, INVENTORY, Content, Description, Pair, Sense
+from curation.formats.records import BENCHMARK, INVENTORY, Content, Description, Pair, Sense, Sentence
 from curation.formats.sources import CORPUS, TABLE, Given, sort_out
 from curation.formats.streams import Progress, code_pages_of, names_of, silent
 from curation.import_plans import Imported, Plan, describe_left_out, replaced_by_revision
@@ -101,18 +104,27 @@ def plan_sources(
 def confine(content: Content, head: Revision, inventory: Inventory, is_wordnet: bool) -> None:
     """A dictionary, or a file's share of a benchmark's words, says nothing of the lemmas that it lacks.
 
-    WordNet does not change, so all that it could do to a lemma that is there already is undo its curation.
+    WordNet leaves alone any lemma that someone has worked on, since it could only undo that work.
     """
     if is_wordnet:
-        present = set(FACTS[Sense].objects.at(head).values_list("lemma", "pos"))
-        kept = {row.key[:2] for row in content.rows[Sense] if present & {row.key[:2], (row.lemma, "")}}
+        curated = curated_lemmas(head)
+        kept = {row.key[:2] for row in content.rows[Sense] if curated & {row.key[:2], (row.lemma, "")}}
         content.rows = {kind: [row for row in rows if row.key[:2] not in kept] for kind, rows in content.rows.items()}
         if kept:
-            inventory.left_out[f"lemmas that {head.dataset} has already"] = len(kept)
+            inventory.left_out["lemmas that are curated already"] = len(kept)
     given, view = {row.key[:2] for row in content.rows[Sense]}, content.view
     content.view = lambda stored: {
         kind: [row for row in rows if row.key[:2] in given] for kind, rows in view(stored).items()
     }
+
+
+def curated_lemmas(head: Revision) -> set[tuple[str, str]]:
+    """The inventory's lemmas that anything but an import of WordNet has ever touched."""
+    others = head.dataset.revisions.exclude(source=WordNet().name).values("number")
+    is_touched = Q(added_in__in=others) | Q(retired_in__in=others)
+    tables = (FACTS[kind].objects.filter(is_touched, dataset=head.dataset) for kind in (Sense, Sentence))
+    touched = {lemma for rows in tables for lemma in rows.values_list("lemma", "pos")}
+    return touched.intersection(FACTS[Sense].objects.at(head).values_list("lemma", "pos"))
 
 
 def plan_content(

@@ -97,10 +97,15 @@ def edit(bench: Bench) -> None:
         )
         bench.request("DELETE", f"/api/v1{rows}{uid}/", name=f"/api/v1{rows}UID/")
     bench.request("POST", "/api/v1/datasets/evalution/rows/tuples/", {"values": NEW_ROWS["evalution"]})
-    bench.request("POST", "/datasets/evalution/revert/", {"revision": 1})
+    bench.get("/datasets/evalution/revert/?revision=1")
+    bench.request(
+        "POST", "/datasets/evalution/revert/", {"revision": 1, "seen": Dataset.objects.named("evalution").head}
+    )
     bench.request("POST", "/api/v1/datasets/simverb/revert/", {"revision": 1})
     bench.work()
-    waiting = bench.request("POST", "/datasets/rewritten/revert/", {"revision": 1}).url
+    waiting = bench.request(
+        "POST", "/datasets/rewritten/revert/", {"revision": 1, "seen": Dataset.objects.named("rewritten").head}
+    ).url
     bench.get(waiting, name="/errands/ID/")
     bench.get(f"/api/v1{waiting}", name="/api/v1/errands/ID/")
     bench.request("POST", waiting, name="/errands/ID/")

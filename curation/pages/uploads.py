@@ -133,7 +133,8 @@ def public_datasets(request: Request) -> HttpResponse:
 
 class WordNetForm(forms.Form):
     name = forms.CharField(
-        label="Name of the inventory", help_text="An existing one gets a revision that holds the difference."
+        label="Name of the inventory",
+        help_text="An existing one gains the words that it lacks, and keeps its curation.",
     )
     message = forms.CharField(required=False, label="Reason")
 
@@ -141,7 +142,6 @@ class WordNetForm(forms.Form):
 @page(Role.RESEARCHER, "GET POST")
 def wordnet(request: Request, name: str) -> HttpResponseBase:
     benchmark = Revision.objects.named(name, BENCHMARK).dataset
-    # A name that is taken would put WordNet's senses back in place of curated ones.
     names = (f"{benchmark}-senses{f'-{number}' * (number > 1)}" for number in count(1))
     free = next(name for name in names if not Dataset.objects.filter(name=name).exists())
     return form_page(

@@ -3,7 +3,7 @@ import pytest
 
 import lexicurate.operations
 from curation.formats.records import Pair, Relatum, Sense, Sentence
-from curation.models import Revision
+from curation.models import FACTS, Revision
 from lexicurate.dataframes import as_file
 from tests.annotations.test_publishing import answer
 from tests.curation.test_sense_sources import needs_wordnet
@@ -115,9 +115,14 @@ def test_wordnets_senses_are_added_to_an_inventory(load, cli):
     load("d", RUN)
     before = stored(Sentence), stored(Sense)
     result = cli("import", "wordnet", "--name", "d", "--words", "b")
-    assert (result["changed"], result["removed"], result["left_out"]["lemmas that d has already"]) == (0, 0, 1)
+    assert (result["changed"], result["removed"], result["left_out"]["lemmas that are curated already"]) == (0, 0, 1)
     assert before[0].items() < stored(Sentence).items()
     assert {row.lemma for uid, row in stored(Sense).items() if uid not in before[1]} == {"jog"}
+    jog = next(uid for uid, row in stored(Sense).items() if row.lemma == "jog")
+    definition = stored(Sense)[jog].definition
+    FACTS[Sense].objects.filter(uid=jog).update(definition="as another WordNet had it")
+    assert cli("import", "wordnet", "--name", "d", "--words", "b")["changed"] == 1
+    assert stored(Sense)[jog].definition == definition
 
 
 def test_a_file_limited_to_a_benchmarks_words_leaves_other_lemmas(load):
