@@ -10,7 +10,7 @@ from benchmarks.everything.bench import Bench
 from benchmarks.everything.inputs import rows_of, write
 from curation import catalogue, exporting
 from curation.formats.records import TABLE_NAMES, Pair, Sentence, Tuple
-from curation.models import FACTS, Job, Revision
+from curation.models import FACTS, Dataset, Job, Revision
 
 MAIN = {"evalution": Tuple, "simverb": Pair, "senses": Sentence, "long-senses": Sentence}
 VIEWS = {
