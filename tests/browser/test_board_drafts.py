@@ -153,6 +153,7 @@ def test_each_tab_keeps_its_draft_through_a_crash_until_it_is_discarded(site, cu
 def test_the_board_makes_no_second_copy_of_a_word_or_a_sentence(site, curator):
     page = curator("ann", "/datasets/d/senses/board/?lemma=Walk&pos=verb")
     expect(page.get_by_role("heading", level=1)).to_have_text("walk verb")
+    expect(card(page, "We walked")).to_have_attribute("lang", "en")
     add(page, "We walked home.\nI walk.\ni walk.")
     expect(page.locator("#note")).to_contain_text("Left out 2 sentences")
     card(page, "I walk").press("1")
