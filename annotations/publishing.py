@@ -93,15 +93,15 @@ def changes_for(
     merged = stored.filter(evidence__has_key="aliases").records()
     homes = homes_by_alias(merged)
     if only:  # rows that were merged need the answers of all their items
-        wanted = {
-            homes.get(item, Home(item[0], THIS_ROW)).uid for item in items.filter(pk__in=only).values_list("uid", "key")
-        }
+        chosen: Any = items.filter(pk__in=only).values_list("uid", "key")
+        wanted = {homes.get((uid, key), Home(uid, THIS_ROW)).uid for uid, key in chosen}
         items = items.filter(uid__in=wanted | {home.row for home in homes.values() if home.uid in wanted})
     rows = stored.filter(uid__in=items.values("uid")).records() | merged
     values = answers(items, counts=True).by_item()
     after: dict[int, Any] = {}
-    first_item, stale = {}, []
-    asked = items.order_by("uid").values_list("pk", "uid", "key", "sentence", "ruling")
+    first_item: dict[int, int] = {}
+    stale = []
+    asked: Any = items.order_by("uid").values_list("pk", "uid", "key", "sentence", "ruling")
     for pk, uid, key, sentence, ruling in asked:
         home, given = homes.get((uid, key), Home(uid, THIS_ROW)), values.get(pk, [])
         row = after.get(home.uid) or rows.get(home.uid)

@@ -64,13 +64,10 @@ def carry_over(changes: Sequence[Change], base: Revision, head: Revision, choice
             return
         merged = clashes.merge(before, after, other.after)
         if merged.clashes:
-            number = last_changed(head, other)
-            found = [
-                Clash(
-                    mine.subject, cell, *(clashes.cell_text(row, cell) for row in (before, other.after, after)), number
-                )
-                for cell in merged.clashes
-            ]
+            number, found = last_changed(head, other), []
+            for cell in merged.clashes:
+                was, their_text, my_text = (clashes.cell_text(row, cell) for row in (before, other.after, after))
+                found.append(Clash(mine.subject, cell, was, their_text, my_text, number))
             result.clashes.extend(found)
             kept = [clash.cell for clash in found if choices.get(clash.id, choices.get(ALL)) == MINE]
             merged = clashes.merge(before, after, other.after, kept)

@@ -132,7 +132,7 @@ def consequences(revision: Revision, change: Change, is_respelt: bool) -> list[C
 
     def following(row: Any) -> Any:
         if isinstance(row, Sentence):
-            return row._replace(**key_fields(after))
+            return row._replace(lemma=after.lemma, pos=after.pos, sense=after.sense)
         words = {name: after.word for name in ("relatum1", "relatum2") if getattr(row, name) == before.word}
         return edits.by_hand(row, row._replace(**words), is_respelt)
 

@@ -149,7 +149,7 @@ def unplaced_after(head: Revision | None, changes: Sequence[Change]) -> int:
 def last_changed_in(head: Revision, changes: Sequence[Change]) -> dict[tuple[type, int | None], int]:
     """For each row that these changes replace, the revision that wrote it."""
     replaced = {(change.kind, change.uid) for change in changes if change.before}
-    written = {}
+    written: dict[tuple[type, int | None], int] = {}
     for kind in {kind for kind, _ in replaced}:
         rows = FACTS[kind].objects.at(head)
         if len(replaced) <= 1000:

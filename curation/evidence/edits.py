@@ -59,8 +59,8 @@ def added(row: Row) -> Row:
     if not isinstance(row, Tuple) or "status" in row.decided or (voted := verdict(row.votes)) in (UNRATED, row.status):
         return row
     if row.status == UNRATED:
-        return row._replace(status=voted)  # type: ignore[return-value]
-    return row._replace(decided=f"status {row.decided}".strip())  # type: ignore[return-value]
+        return row._replace(status=voted)
+    return row._replace(decided=f"status {row.decided}".strip())
 
 
 def finished(evidence: Evidence, before: Row, typed: Row) -> Row:
@@ -125,9 +125,9 @@ def respelt(row: Row, **words: str) -> Row:
     if isinstance(after, Tuple):
         after = after._replace(sentence="")  # it has the old words
     if loosely(after.key) == loosely(row.key):
-        return after  # type: ignore[no-any-return]
+        return after
     aliases = Evidence.of(row).with_aliases([Alias(THIS_ROW, list(row.key))]).aliases
-    return after._replace(evidence={**row.evidence, "aliases": [alias._asdict() for alias in aliases]})  # type: ignore[no-any-return]
+    return after._replace(evidence={**row.evidence, "aliases": [alias._asdict() for alias in aliases]})
 
 
 def with_counts(evidence: Evidence, before: Any, typed: Any, may_be_negative: bool) -> Evidence:

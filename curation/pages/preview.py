@@ -27,7 +27,7 @@ CLASHES_SHOWN = 100  # at a time
 def corrections(request: Request) -> dict[str, Any]:
     given = {name: value for name, value in request.GET.dict().items() if value}
     columns = {name.removeprefix("column-"): value for name, value in given.items() if name.startswith("column-")}
-    chosen = {name: given[name] for name in ("format", "sheet", "encoding") if name in given}
+    chosen: dict[str, str] = {name: given[name] for name in ("format", "sheet", "encoding") if name in given}
     keep = {name.removeprefix("keep-"): side for name, side in given.items() if name.startswith("keep-")}
     return {"columns": columns, **chosen, "keep": keep, "respelt": "respelt" in given}
 
@@ -47,8 +47,8 @@ def preview(request: Request, pk: int) -> HttpResponse:
         elif "result" in findings:
             try:
                 return show_import(request, drafts.store(reading=found, author=request.user))
-            except Conflict as error:
-                messages.error(request, str(error))
+            except Conflict as clash:
+                messages.error(request, str(clash))
         return redirect(request.get_full_path())
 
     context = {"reading": found, "options": found.options, "formats": list(reading.READERS), "code_pages": CODE_PAGES}

@@ -1,16 +1,10 @@
 import csv
-import os
 
 from playwright.sync_api import expect
 
 from tests.site import Client
 
 TUPLES = "relatum1,relation,relatum2\ndog,IsA,animal\nwhale,IsA,fish\ncatt,IsA,animal\n"
-
-
-def shot(page, name):
-    if folder := os.environ.get("SHOTS"):
-        page.screenshot(path=f"{folder}/{name}.png", full_page=True)
 
 
 def published(site, write):
@@ -47,10 +41,8 @@ def test_a_curator_decides_respells_and_reverts(site, tab, write):
     expect(page.locator(".lead")).to_contain_text("1 left as a curator decided")
     page.get_by_role("button", name="Publish", exact=True).click()
     expect(row(page, "whale")).to_contain_text("rejected by a curator")
-    shot(page, "rows")
     edit("whale")
     expect(page.get_by_role("row", name="The campaign c")).to_contain_text("5 (3×)")
-    shot(page, "edit")
     page.get_by_label("Let the votes decide the status again").check()
     save()
     expect(row(page, "whale")).to_contain_text("accepted by the votes")
@@ -74,7 +66,6 @@ def test_a_curator_decides_respells_and_reverts(site, tab, write):
     page.get_by_role("button", name="Revert").click()
     expect(page.locator("main")).to_contain_text("nothing was reverted")
     expect(row(page, "bo")).to_contain_text("Edit whale")
-    shot(page, "revert")
     page.get_by_role("button", name="Revert").click()
     expect(page.locator("main")).to_contain_text("Revision 9 brings back revision 2")
 
@@ -95,13 +86,11 @@ def test_a_stale_sheets_clashes_are_settled_in_the_preview(site, tab, write, tmp
     page.get_by_label("Files").set_input_files(path)
     page.get_by_role("button", name="Continue").click()
     expect(page.get_by_role("button", name="Store it")).to_have_count(0)
-    shot(page, "clashes")
     page.get_by_role("link", name="Only the spelling changed").click()
     row(page, "dog · IsA · animal").get_by_label("my notes").check()
     page.get_by_role("button", name="Keep the chosen values").click()
     row(page, "whale · IsA · fish").get_by_label("a book by bo, in revision 4").check()
     page.get_by_role("button", name="Keep the chosen values").click()
-    shot(page, "settled")
     page.get_by_role("button", name="Store it").click()
     stored = bo.call("GET", "datasets/d/rows/tuples/")["results"]
     assert [(row["relatum1"], row["source"], row["pos"], row["votes5"]) for row in stored] == [
@@ -119,6 +108,5 @@ def test_a_stale_sheets_clashes_are_settled_in_the_preview(site, tab, write, tmp
 
     page.goto(f"{site.url}/datasets/d/rows/relata/2/")
     page.get_by_text("does the same to its 2 tuples").click()
-    shot(page, "relatum")
     page.get_by_role("button", name="Remove the relatum and its tuples").click()
     assert site.run("show", "d")["rows"] == 1
