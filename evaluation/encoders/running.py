@@ -98,8 +98,8 @@ class Runner(ABC):
                 message = f"{self.name} ran out of memory on {self.device}. Choose a smaller model."
             elif devices.is_lost(self.device):
                 message = (
-                    f"The GPU failed while running {self.name} ({first_line(error)}). A worker restarts by itself "
-                    "after this, and Python must be restarted. If it happens again, try LEXICURATE_DEVICE=cpu."
+                    f"The GPU failed while running {self.name} ({first_line(error)}). Try again: a worker restarts by "
+                    "itself, but a notebook needs restarting. If it happens again, set LEXICURATE_DEVICE=cpu."
                 )
             else:
                 message = (

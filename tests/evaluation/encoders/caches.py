@@ -3,7 +3,7 @@
 import hashlib
 import shutil
 
-from huggingface_hub.utils._shared_blobs import publish_blob_to_shared_store
+import pytest
 
 COMMIT = "0" * 40
 
@@ -26,7 +26,8 @@ def lay_out(source, cache, name, layout):
         if layout == "shared" and file.suffix in (".safetensors", ".model"):
             xet_hash = hashlib.sha256(blob.name.encode()).hexdigest()
             size = blob.stat().st_size
-            assert publish_blob_to_shared_store(
+            store = pytest.importorskip("huggingface_hub.utils._shared_blobs")  # older clients have none
+            assert store.publish_blob_to_shared_store(
                 blob_path=str(blob), xet_hash=xet_hash, cache_dir=cache, expected_size=size
             )
     return snapshot
