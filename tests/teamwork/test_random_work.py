@@ -163,7 +163,8 @@ class Judging(Team):
 
     def decide(self):
         uid, row = self.any_row()
-        row.decision = self.chance.choice([value for value in self.decisions if value != self.expected(row)[0]])
+        now = getattr(stored(self.kind)[uid], self.decides)
+        row.decision = self.chance.choice([value for value in self.decisions if value != now])
         self.edit(self.kind, uid, **{self.decides: str(row.decision)})
 
     def undecide(self):
@@ -206,7 +207,7 @@ class Judging(Team):
         uid, old = self.chance.choice(sorted(then.items()))
         cells, row = next(cells for cells in sheet.rows if cells[self.word] == old.word), self.state.get(uid)
         if self.decides and row and row.word == old.word and row.flag == old.flag:
-            decision = self.chance.choice([value for value in self.decisions if value != self.expected(old)[0]])
+            decision = self.chance.choice([value for value in self.decisions if str(value) != cells[self.decides]])
             cells[self.decides] = decision
             is_clash = row.decision not in (old.decision, decision)
             row.decision = row.decision if is_clash else decision
