@@ -17,7 +17,7 @@ from curation import jobs, shared_files, spreading
 from curation.database import chunks
 from curation.errors import UserError
 from curation.jobs import Progress
-from evaluation import scorers, vector_store
+from evaluation import former_digests, scorers, vector_store
 from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_LAYER
 from evaluation.encoders import checkpoints
 from evaluation.encoders.checkpoints import Checkpoint
@@ -108,9 +108,11 @@ def locate(model: str) -> Checkpoint:
     if jobs.current.get():
         scorers.check_not_blocked(model)
     copy = shared_files.local(Path(model))
-    if copy == Path(model):
-        return checkpoints.locate(model, settings.HOME)
-    return replace(checkpoints.locate(str(copy), settings.HOME), name=model)
+    if copy != Path(model):
+        return replace(checkpoints.locate(str(copy), settings.HOME), name=model)
+    checkpoint = checkpoints.locate(model, settings.HOME)
+    former_digests.correct(checkpoint)
+    return checkpoint
 
 
 def layer_of(checkpoint: Checkpoint, chosen: int | None) -> int:

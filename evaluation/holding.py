@@ -5,7 +5,9 @@ from contextlib import contextmanager
 from typing import Any
 
 from curation.errors import Conflict
-from evaluation.models import Run
+from evaluation import provenance
+from evaluation.choices import FIRST_EDITION_WITHOUT_STATE, SHIPPED_WEIGHTS
+from evaluation.models import FormerDigest, Run
 from evaluation.models.runs import public
 
 
@@ -19,18 +21,32 @@ def hashes(run: Run) -> dict[str, Any]:
     return {"digest": run.digest, "corpus_digest": run.corpus_digest, "provenance": encoder}
 
 
+def with_current_hashes(run: Run, original: dict[str, str]) -> dict[str, str]:
+    """The hashes of the run that this one is made from, which release 0.1.0 may have got wrong.
+
+    If that cost the original its hidden state, this run gets the edition that does without it too.
+    """
+    from evaluation import cache  # the hub's client is slow to import
+
+    for model in filter(None, (run.model, run.encoder)):
+        cache.locate(model)  # which notes its former hash
+    current = FormerDigest.objects.current(original)
+    if run.weights in SHIPPED_WEIGHTS and current.get("scorer") != original.get("scorer"):
+        run.edition = FIRST_EDITION_WITHOUT_STATE
+    return current
+
+
 @contextmanager
 def unchanged(run: Run) -> Iterator[None]:
     """Around scoring, which notes in the run what it read. A hash that the run had before must stay the same."""
-
-    def digests() -> tuple[str, str, str]:
-        return run.digest, run.corpus_digest, run.provenance.get("encoder", "")
-
-    names, expected = (run.public_name, f"the corpus {run.corpus}", public(run.encoder)), digests()
+    names = {"scorer": run.public_name, "corpus": f"the corpus {run.corpus}", "encoder": public(run.encoder)}
+    expected = {key: digest for key, digest in provenance.hashes(run).items() if key in names}
+    if expected and run.model:
+        expected = with_current_hashes(run, expected)
     yield
-    for name, before, after in zip(names, expected, digests(), strict=True):
-        if before and before != after:
+    for key, digest in expected.items():
+        if provenance.hashes(run).get(key) != digest:
             raise Replaced(
-                f"The content of {name} has changed since the original run, so its scores would not be comparable. "
-                "Put the original back, or start a new run with the new content."
+                f"The content of {names[key]} has changed since the original run, so its scores would not be "
+                "comparable. Put the original back, or start a new run with the new content."
             )

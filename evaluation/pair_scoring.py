@@ -56,7 +56,6 @@ def in_context(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
 
 def blended(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
     weights = weights_named(run.weights, run.edition)
-    run.provenance["weights"] = weights.digest
     seen = weights.has_seen(pairs)
     if all(seen):
         raise UserError(
@@ -64,6 +63,8 @@ def blended(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
             f"on. Their leave-one-out ρ on {weights.source} was {weights.held_out:.3f}."
         )
     readings, found, frames = gather(run, pairs, progress)
+    weights = weights_named(run.weights, run.edition)  # finding their model may have corrected its hash in them
+    run.provenance["weights"] = weights.digest
     has_state = weights.knows_state(pairs, frames, run.digest)
     if run.edition == FIRST_EDITION_WITHOUT_STATE:
         has_state[:] = False

@@ -10,10 +10,10 @@ from curation.errors import UserError
 from curation.filters import rho
 from curation.formats.tables import Source
 from curation.jobs import Progress
-from evaluation import provenance, runs, scoring
-from evaluation.choices import FIRST_EDITION, FIRST_EDITION_WITHOUT_STATE, METHODS, SHIPPED_WEIGHTS
+from evaluation import holding, provenance, runs, scoring
+from evaluation.choices import FIRST_EDITION, METHODS, SHIPPED_WEIGHTS
 from evaluation.encoders.contexts import BARE
-from evaluation.models import FormerDigest, Run
+from evaluation.models import Run
 
 TOLERANCE = 0.001
 CHANGED = {
@@ -64,8 +64,6 @@ def implied_by_first_edition(settings: dict[str, Any], hashes: dict[str, str]) -
     read_wordnet = "senses" in hashes and not settings["senses"]
     has_shipped_weights = settings["weights"] in SHIPPED_WEIGHTS
     edition = FIRST_EDITION if read_wordnet or has_shipped_weights else ""
-    if has_shipped_weights and FormerDigest.objects.filter(former=hashes.get("scorer")).exists():
-        edition = FIRST_EDITION_WITHOUT_STATE
     return {"context": BARE if made_vectors else "", "edition": edition}
 
 
@@ -97,16 +95,16 @@ def path_here(recipe: dict[str, Any], setting: str) -> str:
 
 def repeat(recipe: dict[str, Any], progress: Progress, **moved: str | None) -> Repeat:
     """`moved` gives the names that the inputs have here, where those differ. Their content must be the same."""
-    recipe = recipe | {"hashes": FormerDigest.objects.current(recipe["hashes"])}
     given = {name: value for name, value in moved.items() if value}
     paths = {name: path_here(recipe, name) for name in provenance.PATHS if name not in given}
     run = runs.plan(**recipe["settings"] | datasets_here(recipe) | paths | given)
     run.afresh = True
+    original = holding.with_current_hashes(run, recipe["hashes"])
     if run.table:  # the original's is still stored, even if another has taken its name
-        run.digest = recipe["hashes"].get("scorer", "")
+        run.digest = original.get("scorer", "")
     scoring.score(run, progress)
     found = provenance.hashes(run)
-    if changed := [CHANGED[name] for name, digest in recipe["hashes"].items() if found.get(name) != digest]:
+    if changed := [CHANGED[name] for name, digest in original.items() if found.get(name) != digest]:
         raise UserError(f"This is no repeat: the content of the {' and of the '.join(changed)} is not the original’s.")
     run.store()
     return Repeat(run, float(recipe["spearman"]))

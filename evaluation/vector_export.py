@@ -32,7 +32,9 @@ def word_vectors(run: Run, progress: Progress, may_encode: bool) -> dict[methods
             return methods.word_vectors(groups, contexts.by_use(inputs, cached), run.normalise)
         if not may_encode:
             raise UserError(f"The cache no longer holds the vectors of run {run.pk}. Evaluate again to remake them.")
-        if cosines.checkpoint_of(again).digest != run.digest:
+        checkpoint = cosines.checkpoint_of(again)
+        run.refresh_from_db(fields=["digest"])  # finding the model may have corrected it
+        if checkpoint.digest != run.digest:
             raise UserError(f"{run.scorer} {changed}")
     vectors = cosines.word_vectors(again, groups, progress)
     if again.digest != run.digest:

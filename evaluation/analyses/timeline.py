@@ -31,6 +31,7 @@ def build(options: Options, progress: Progress) -> RunList:
             break
         except UserError as error:
             failures.append(f"{benchmark}{f' with {senses}' * bool(senses)} has no ρ. {error}")
+    run.refresh_from_db()  # finding its model may have corrected its hash
     history = timeline.history(run)
     return RunList(summary=timeline.sentence(history), runs=[own.pk for own in history], notes=failures)
 

@@ -3,9 +3,9 @@
 import hashlib
 import json
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -53,6 +53,7 @@ class Checkpoint:
     folder: Path
     digest: str
     layers: int
+    files: dict[str, str] = field(default_factory=dict, compare=False)  # each one's SHA-256, by its name
 
 
 def locate(model: str, home: Path | None = None) -> Checkpoint:
@@ -109,10 +110,14 @@ def _describe(name: str, folder: Path, home: Path | None) -> Checkpoint:
     if not _has_tokenizer(folder, present):
         raise UserError(f"{name} has no tokenizer. Save one beside the model with `tokenizer.save_pretrained`.")
 
-    digest = hashlib.sha256()
-    for file in sorted({CONFIG, weights, *shards, *present.intersection(TOKENIZER_FILES)}):
-        digest.update(f"{file} {file_digest(folder / file, home)}\n".encode())
-    return Checkpoint(name, folder, digest.hexdigest(), layers)
+    names = {CONFIG, weights, *shards, *present.intersection(TOKENIZER_FILES)}
+    files = {file: file_digest(folder / file, home) for file in names}
+    return Checkpoint(name, folder, combined(files), layers, files)
+
+
+def combined(files: Mapping[str, str]) -> str:
+    """A model's hash, from those of its files."""
+    return hashlib.sha256("".join(f"{name} {files[name]}\n" for name in sorted(files)).encode()).hexdigest()
 
 
 def _choose_weights(name: str, files: Collection[str]) -> str:

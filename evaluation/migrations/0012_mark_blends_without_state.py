@@ -1,7 +1,4 @@
-"""Blend runs that release 0.1.0 scored without their hidden state still hold their model's former digest.
-
-They now get the true one, and an edition that keeps them apart from sound runs and lets them be repeated.
-"""
+"""An edition for the blend runs that release 0.1.0 scored without their hidden state."""
 
 from typing import Any
 
@@ -10,17 +7,8 @@ from django.db import migrations, models
 WITH_STATE, WITHOUT_STATE = "0.1.0", "0.1.0-no-state"
 
 
-def mark(apps: Any, schema_editor: Any) -> None:
-    runs = apps.get_model("evaluation", "Run").objects.filter(weights__in=["simverb", "simverb-small"])
-    for former, digest in apps.get_model("evaluation", "FormerDigest").objects.values_list("former", "digest"):
-        runs.filter(digest=former).update(digest=digest, edition=WITHOUT_STATE)
-
-
 def unmark(apps: Any, schema_editor: Any) -> None:
-    runs = apps.get_model("evaluation", "Run").objects.filter(edition=WITHOUT_STATE)
-    for former, digest in apps.get_model("evaluation", "FormerDigest").objects.values_list("former", "digest"):
-        runs.filter(digest=digest).update(digest=former)
-    runs.update(edition=WITH_STATE)
+    apps.get_model("evaluation", "Run").objects.filter(edition=WITHOUT_STATE).update(edition=WITH_STATE)
 
 
 class Migration(migrations.Migration):
@@ -37,5 +25,5 @@ class Migration(migrations.Migration):
                 max_length=20,
             ),
         ),
-        migrations.RunPython(mark, unmark),
+        migrations.RunPython(migrations.RunPython.noop, unmark),
     ]

@@ -2,23 +2,27 @@
 
 import json
 import shutil
+from contextlib import contextmanager
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
+from unittest.mock import patch
 
 import huggingface_hub as hub
 import pytest
 from django.apps import apps
 
-from curation.database import known_migrations
+from curation.formats.streams import silent
 from curation.models.proposals import Batch
-from evaluation import following, provenance, runs
+from evaluation import cache, following, former_digests, provenance, runs
 from evaluation.encoders import checkpoints, digests
-from evaluation.models import FormerDigest, Refit, Run
+from evaluation.models import Follow, Refit, Run, Vector
 from evaluation.pairs import blend
+from evaluation.vector_export import named_vectors
 from tests.conftest import SMALL_MODEL
 from tests.evaluation.encoders.caches import lay_out
 from tests.evaluation.pairs.test_runs import DEFINITIONS, scores
+from tests.evaluation.test_impact import edit
 
 OTHER_PAIRS = "word1,word2,score,pos\n" + "".join(
     f"{word},{word}ing,{score},verb\n" for score, word in enumerate(["walk", "eat", "drink", "sleep", "rest", "buy"])
@@ -43,19 +47,15 @@ def test_weights_know_their_encoder_under_another_name():
     assert weights.digest == blend.shipped("simverb-small").digest
 
 
-def by_link(path, home):
-    """As release 0.1.0 hashed a file in the hub's cache."""
-    return path.resolve().name if path.is_symlink() else digests.file_digest(path)
+@contextmanager
+def as_released():
+    """Models get the hashes that release 0.1.0 gave them: a file in the hub's cache, the name of its link's end."""
 
+    def by_link(path, home):
+        return path.resolve().name if path.is_symlink() else digests.file_digest(path)
 
-def migration_called(ending):
-    (name,) = (name for _, name in known_migrations() if name.endswith(ending))
-    return import_module(f"evaluation.migrations.{name}")
-
-
-@pytest.fixture
-def migration():
-    return migration_called("hash_models_by_bytes")
+    with patch.object(checkpoints, "file_digest", by_link):
+        yield
 
 
 def stored():
@@ -63,62 +63,77 @@ def stored():
     return list(hashes), Refit.objects.get().weights["model_digest"], Batch.objects.get().digest
 
 
-def test_what_was_stored_under_a_links_name_still_works(migration, toy, cli, load, tiny, tmp_path, monkeypatch):
-    cache = tmp_path / "hub"
-    lay_out(checkpoints.locate(SMALL_MODEL).folder, cache, SMALL_MODEL, "shared")
-    lay_out(Path(tiny), cache, "some/reader", "shared")
-    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(cache))
+@pytest.fixture
+def shared_cache(tiny, tmp_path, monkeypatch):
+    lay_out(checkpoints.locate(SMALL_MODEL).folder, tmp_path / "hub", SMALL_MODEL, "shared")
+    lay_out(Path(tiny), tmp_path / "hub", "some/reader", "shared")
+    monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path / "hub"))
+
+
+def undo_corrections():
+    import_module("evaluation.migrations.0012_mark_blends_without_state").unmark(apps, None)
+    import_module("evaluation.migrations.0008_hash_models_by_bytes").backwards(apps, None)
+
+
+def test_what_was_stored_under_a_links_name_still_works(shared_cache, toy, cli, load, tiny, tmp_path):
+    """Whichever comes first after an upgrade or a restore, which need not have seen the models."""
     load("d", DEFINITIONS)
     load("other", OTHER_PAIRS)
-    evaluations = [("b", "--model", SMALL_MODEL), ("other", "--senses", "d", "--weights", "mine")]
-    with monkeypatch.context() as released:
-        released.setattr(checkpoints, "file_digest", by_link)
+    evaluations = [("b@1", "--model", SMALL_MODEL), ("other", "--senses", "d", "--weights", "mine")]
+    with as_released():
         cli("refit", "b", "--name", "mine", "--senses", "d", "--model", "some/reader", "--encoder", SMALL_MODEL)
         before = [cli("evaluate", *options) for options in evaluations]
         cli("suggest", "senses", "s", "--model", SMALL_MODEL)
-    cli("follow", "start", before[0]["run"])
+    followed = before[0]["run"]
+    cli("follow", "start", followed)
     cli("report", before[1]["run"], "--out", tmp_path / "recipe.json")
     former = stored()
-    assert cli.fails("repeat", before[0]["run"])
-
-    migration.forwards(apps, None)
-    migration.backwards(apps, None)
+    checkpoint, reader = map(cache.locate, (SMALL_MODEL, "some/reader"))
+    assert (reader.digest, checkpoint.digest) == stored()[1:] != former[1:]
+    assert reader.digest == checkpoints.locate(tiny).digest
+    undo_corrections()
     assert stored() == former
-    migration.forwards(apps, None)
-    assert Refit.objects.get().weights["model_digest"] == checkpoints.locate(tiny).digest
-    assert Batch.objects.get().digest == checkpoints.locate(SMALL_MODEL).digest
-    after = [cli("evaluate", *options) for options in evaluations]
-    assert [(run["spearman"], run["remarks"]) for run in after] == [(run["spearman"], run["remarks"]) for run in before]
-    assert following.of(Run.objects.get(pk=after[0]["run"]))
-    for run in before:
+
+    for options, run in zip(evaluations, before, strict=True):
+        after = cli("evaluate", *options)
+        assert (after["spearman"], after["remarks"]) == (run["spearman"], run["remarks"])
+        assert bool(following.of(Run.objects.get(pk=after["run"]))) == (run["run"] == followed)
+        undo_corrections()
         assert cli("repeat", run["run"])["spearman"] == pytest.approx(run["spearman"])
+        undo_corrections()
     assert cli("repeat", tmp_path / "recipe.json")["spearman"] == pytest.approx(before[1]["spearman"])
+    undo_corrections()
+    Vector.objects.all().delete()
+    assert named_vectors(Run.objects.get(pk=followed))
+    undo_corrections()
+    edit(None, 1, score="9.5")
+    assert cli("timeline", followed)["summary"].startswith("Over 2 evaluated revisions")
+    undo_corrections()
+    following.catch_up(Follow.objects.get().pk, silent)
+    assert Follow.objects.get().run.benchmark.number == 2
 
 
-def test_a_run_that_lost_its_hidden_state_repeats_but_does_not_pass_for_a_sound_one(
-    migration, cli, load, monkeypatch, tmp_path
-):
+def test_a_run_that_lost_its_hidden_state_repeats_but_does_not_pass_for_a_sound_one(cli, load, monkeypatch, tmp_path):
     load("d", DEFINITIONS)
     load("b", OTHER_PAIRS)
-    evaluate = ("evaluate", "b", "--senses", "d", "--weights", "simverb-small")
-    true_digest, locate = migration.SHIPPED["simverb-small"], checkpoints.locate
+    true_digest, locate = blend.shipped("simverb-small").model_digest, checkpoints.locate
 
-    def mistaking(*arguments):
-        checkpoint = locate(*arguments)
-        return replace(checkpoint, digest="former") if checkpoint.digest == true_digest else checkpoint
+    def mistaken(checkpoint):
+        return "former" if checkpoint.digest == true_digest else checkpoint.digest
 
     with monkeypatch.context() as released:
-        released.setattr(checkpoints, "locate", mistaking)
+        released.setattr(cache, "locate", lambda name: replace(locate(name), digest=mistaken(locate(name))))
         old = runs.perform(runs.plan(benchmark="b", senses="d", weights="simverb-small", edition="0.1.0"))
     recipe = provenance.recipe(old)
     del recipe["settings"]["context"], recipe["settings"]["edition"]
     (tmp_path / "recipe.json").write_text(json.dumps(recipe))
 
-    FormerDigest.objects.create(former="former", digest=true_digest)
-    migration.replace_digests(apps, {"former": true_digest})
-    migration_called("mark_blends_without_state").mark(apps, None)
-    for source in (old.pk, tmp_path / "recipe.json"):
-        assert scores(cli("repeat", source)) == pytest.approx(scores({"run": old.pk}), abs=1e-4)
-    new = cli(*evaluate)
+    monkeypatch.setattr(former_digests, "former_digest", mistaken)
+    expected = pytest.approx(scores({"run": old.pk}), abs=1e-4)
+    assert scores(cli("repeat", tmp_path / "recipe.json")) == expected
+    undo_corrections()
+    assert scores({"run": runs.perform(runs.at_heads(Run.objects.get(pk=old.pk))).pk}) == expected
+    assert scores(cli("repeat", old.pk)) == expected
+    new = cli("evaluate", "b", "--senses", "d", "--weights", "simverb-small")
     assert scores(new) != pytest.approx(scores({"run": old.pk}), abs=0.1)
     assert not Run.objects.like(Run.objects.get(pk=new["run"])).filter(pk=old.pk).exists()
