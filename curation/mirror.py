@@ -25,7 +25,7 @@ def download(address: str, checksum: str, folder: Path) -> Path:
     except requests.exceptions.SSLError:
         cause = "the server's certificate is not trusted. Behind a proxy that has its own, set REQUESTS_CA_BUNDLE"
     except requests.HTTPError as error:
-        cause = f"the server answered {error.response.status_code}"
+        cause = f"the server answered {getattr(error.response, 'status_code', 'with an error')}"
     except requests.RequestException:
         cause = "the server could not be reached"
     except OSError as error:

@@ -43,8 +43,9 @@ def refuse_strays(request: Request) -> None:
         for name in request.query_params
         if name not in call.parameters
     ]
-    find = in_form if isinstance(request.data, QueryDict) else in_json
-    if strays := [*strays, *islice(find(request.data, call.body), MOST_NAMED)][:MOST_NAMED]:
+    body = request.data
+    in_body = in_form(body, call.body) if isinstance(body, QueryDict) else in_json(body, call.body)
+    if strays := [*strays, *islice(in_body, MOST_NAMED)][:MOST_NAMED]:
         by_name = {printable(stray.name): [printable(stray.problem)] for stray in strays}
         raise ValidationError({**by_name, "detail": printable(" ".join(stray.problem for stray in strays))})
 
