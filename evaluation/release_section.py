@@ -69,13 +69,14 @@ def change(first: Run, second: Run) -> list[str]:
         outcome = compare(first, second)
     except UserError as error:
         return [settings(second), rho(first.spearman), rho(second.spearman), "–", "–", str(error)]
-    found = outcome.difference
-    interval = f"{signed(found.low)} to {signed(found.high)}"
+    difference, details = outcome.difference, [outcome.parts]
+    if outcome.without_antonyms:
+        details.append(outcome.antonym_sentence("the release"))
     return [
         settings(second),
         rho(first.spearman),
         rho(second.spearman),
-        signed(found.delta),
-        interval,
-        " ".join(outcome.notes),
+        signed(difference.delta),
+        f"{signed(difference.low)} to {signed(difference.high)}",
+        " ".join(details),
     ]

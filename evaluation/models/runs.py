@@ -169,7 +169,8 @@ class Run(models.Model):
     @property
     def shown_context(self) -> str:
         """Empty when the model read nothing but the word or the sentence."""
-        return "" if self.context in ("", "X") else f"read as “{self.context}”"
+        unbroken = self.context.replace(" ", "\N{NO-BREAK SPACE}")
+        return "" if self.context in ("", "X") else f"read as “{unbroken}”"
 
     @property
     def usual_context(self) -> str:

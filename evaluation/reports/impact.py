@@ -29,9 +29,11 @@ def report(outcome: Outcome, split: str = "dev") -> Report:
     drawn = [row for row in change.rows if row[0] != BY_PAIRS]
     points = {"names": [row[0] for row in drawn], "points": [row[1:4] for row in drawn]}
     runs = first, second = outcome.first, outcome.second
+    headline = outcome.headline
+    measure = "ρ" if headline is outcome.difference else "ρ without antonyms"
     caption = (
         f"{textwrap.shorten(outcome.cause, 160, placeholder='…')}\n"
-        f"{second.scorer} on {second.benchmark.dataset}: ρ from {rho(first.spearman)} to {rho(second.spearman)}"
+        f"{second.scorer} on {second.benchmark.dataset}: {measure} from {rho(headline.before)} to {rho(headline.after)}"
     )
     chart = Chart("change", "The change in ρ and its parts", "intervals", points | {"xlabel": "Change in ρ"}, caption)
     only_dev = split == "dev" and any(run.has_dev_pairs for run in runs)

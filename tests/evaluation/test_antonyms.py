@@ -6,6 +6,8 @@ from scipy.stats import spearmanr
 from curation import jobs
 from curation.filters import rho, signed
 from curation.models import Job
+from tests.releases.conftest import release  # noqa: F401 (a fixture)
+from tests.releases.test_privacy import public_face
 
 
 @pytest.fixture
@@ -68,3 +70,13 @@ def test_a_run_that_drops_them_is_set_against_one_that_kept_them(toy, cli, flags
     change, (whole, without) = cli("evaluate", "c", *toy.static, "--antonyms", "drop")["change"], expected(toy)
     assert (change["first"], change["delta"]) == (kept["run"], pytest.approx(without - whole))
     assert "(“Flag antonyms”) and dropping antonyms moved ρ" in change["summary"]
+
+
+def test_a_releases_card_says_what_new_flags_did(toy, cli, flags, release):  # noqa: F811
+    for version in "12":
+        cli("evaluate", "c", *toy.static)
+        release("c", version)
+        flags()
+    cli("release", "c", "2", "--public")
+    whole, without = expected(toy)
+    assert f"the release moved ρ from {rho(whole)} to {rho(without)}" in public_face("c", "2")
