@@ -1,6 +1,6 @@
 """Turning a campaign's judgments into a revision of its dataset."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping
 from itertools import chain
 from typing import Any, NamedTuple
@@ -91,11 +91,12 @@ def changes_for(
         return sorting.changes(campaign, items.filter(pk__in=only) if only else items, head)
     stored = FACTS[task.record].objects.at(head)
     merged = stored.filter(evidence__has_key="aliases").records()
-    homes = homes_by_alias(merged)
+    merged_into = homes_by_alias(merged)
     if only:  # rows that were merged need the answers of all their items
-        chosen: Any = items.filter(pk__in=only).values_list("uid", "key")
-        wanted = {homes.get((uid, key), Home(uid, THIS_ROW)).uid for uid, key in chosen}
-        items = items.filter(uid__in=wanted | {home.row for home in homes.values() if home.uid in wanted})
+        chosen = set(items.filter(pk__in=only).values_list("uid", flat=True))
+        links = [home for homes in merged_into.values() for home in homes]
+        wanted = chosen | {home.uid for home in links if home.row in chosen}
+        items = items.filter(uid__in=wanted | {home.row for home in links if home.uid in wanted})
     rows = stored.filter(uid__in=items.values("uid")).records() | merged
     values = answers(items, counts=True).by_item()
     after: dict[int, Any] = {}
@@ -103,27 +104,37 @@ def changes_for(
     stale = []
     asked: Any = items.order_by("uid").values_list("pk", "uid", "key", "sentence", "ruling")
     for pk, uid, key, sentence, ruling in asked:
-        home, given = homes.get((uid, key), Home(uid, THIS_ROW)), values.get(pk, [])
-        row = after.get(home.uid) or rows.get(home.uid)
-        if row is None or (home.row == THIS_ROW and key not in spellings_of(row)):
-            if given or ruling is not None:
-                stale.append(key.replace("\t", " ").strip())
-        elif given or ruling is not None or row.evidence:
+        given, homes = values.get(pk, []), merged_into.get((uid, key), [])
+        if uid in rows and key in spellings_of(rows[uid]):
+            homes = [Home(uid, THIS_ROW), *homes]
+        is_judged = given or ruling is not None
+        if is_judged and not homes:
+            stale.append(key.replace("\t", " ").strip())
+        for home in homes:
+            if not (row := after.get(home.uid, rows[home.uid])).evidence and not is_judged:
+                continue
             part = part_for(campaign, given, ruling, modelled.get(pk))._replace(row=home.row)
+            if home != homes[0]:  # the row has come back since that merge, and takes its answers with it
+                part = part._replace(answers=[], ruling=None)
             if (evidence := (earlier := Evidence.of(row)).with_parts([part])) != earlier:
                 after[home.uid] = with_sentence(task, shown(row, evidence), key, sentence)
                 first_item.setdefault(home.uid, pk)
-    return {first_item[uid]: [Change(uid, rows[uid], row)] for uid, row in after.items()}, stale
+    by_item = defaultdict(list)
+    for uid, row in after.items():
+        by_item[first_item[uid]].append(Change(uid, rows[uid], row))
+    return {pk: changes for pk, changes in by_item.items() if not only or pk in only}, stale
 
 
-def homes_by_alias(rows: Mapping[int, Any]) -> dict[tuple[int, str], Home]:
-    """For the items whose rows were merged into these, by uid and key."""
-    return {
-        (alias.row, loosely(alias.words)): Home(uid, alias.row)
-        for uid, row in rows.items()
-        for alias in Evidence.of(row).aliases
-        if alias.row != THIS_ROW
-    }
+def homes_by_alias(rows: Mapping[int, Any]) -> dict[tuple[int, str], list[Home]]:
+    """For the items whose rows were merged into these, by uid and key. A row that holds their answers comes first."""
+    homes: dict[tuple[int, str], list[Home]] = defaultdict(list)
+    for uid, row in rows.items():
+        evidence = Evidence.of(row)
+        held = {part.row for part in evidence.parts}
+        for asked, key in {(alias.row, loosely(alias.words)) for alias in evidence.aliases if alias.row != THIS_ROW}:
+            others = homes[asked, key]
+            others.insert(0 if asked in held else len(others), Home(uid, asked))
+    return homes
 
 
 def part_for(campaign: Campaign, given: Iterable[Any], ruling: Any, modelled: Any) -> Part:
@@ -157,7 +168,7 @@ def publish(
     found, changes = plan(campaign, head)
     if not changes:
         raise UserError(f"{campaign} has {found}." if found.stale else f"{campaign} has {found} to publish.")
-    message = message or f"Publish {campaign}: {found}"
+    message = message or f"Publish {campaign}: {found}"[: revisions.MAX_MESSAGE]
     made = revisions.commit(
         dataset=head.dataset,
         changes=changes,

@@ -1,6 +1,7 @@
 """Carrying changes that were worked out against one revision over whatever others have stored since."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -54,7 +55,9 @@ def carry_over(changes: Sequence[Change], base: Revision, head: Revision, choice
         return CaughtUp(list(changes), [])
     theirs = near(Diff(base, head), changes)
     by_uid = {(change.kind, change.uid): change for change in theirs}
-    by_new_key = {(c.kind, c.after.key): c for c in theirs if c.after and (not c.before or c.before.key != c.after.key)}
+    by_new_key = defaultdict(list)  # a benchmark may repeat a pair
+    for change in filter(has_new_key, theirs):
+        by_new_key[change.kind, change.after.key].append(change)
     renamed, result = renamed_senses(theirs), CaughtUp([], [])
 
     def carry(mine: Change, other: Change | None) -> None:
@@ -76,8 +79,7 @@ def carry_over(changes: Sequence[Change], base: Revision, head: Revision, choice
 
     for mine in changes:
         other = by_uid.get((mine.kind, mine.uid))
-        is_new_key = mine.after and (not mine.before or mine.before.key != mine.after.key)
-        twin = by_new_key.get((mine.kind, mine.after.key)) if is_new_key else None
+        twin = take_twin(mine, by_new_key.get((mine.kind, mine.after.key), [])) if has_new_key(mine) else None
         if twin and twin is not other:  # both sides have made a row with these words, and there must be only one
             carry(Change(None, None, mine.after), twin)
             if mine.before:
@@ -87,6 +89,19 @@ def carry_over(changes: Sequence[Change], base: Revision, head: Revision, choice
         else:
             carry(mine, other)
     return result._replace(changes=list(with_what_rows_need(result.changes, theirs)))
+
+
+def has_new_key(change: Change) -> bool:
+    return bool(change.after) and (not change.before or change.before.key != change.after.key)
+
+
+def take_twin(mine: Change, twins: list[Change]) -> Change | None:
+    """Of their changes that gave a row the same words, the likeliest to be the same as mine. Each is taken once."""
+    if not twins:
+        return None
+    twin = max(twins, key=lambda theirs: (theirs.uid == mine.uid, theirs.after == mine.after))
+    twins.remove(twin)
+    return twin
 
 
 def near(diff: Diff, mine: Sequence[Change]) -> list[Change]:

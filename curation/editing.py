@@ -85,7 +85,8 @@ def edited(kind: type, before: Any, texts: Mapping[str, str], is_respelt: bool =
 
 def check_relations(head: Revision, changes: Sequence[Change]) -> None:
     """A typed relation that is new to the dataset, and nearly one of EVALution's, is a slip."""
-    for name in {change.after.relation for change in changes if isinstance(change.after, Tuple)}:
+    tuples = (change for change in changes if isinstance(change.after, Tuple))
+    for name in {after.relation for _, before, after in tuples if not before or before.relation != after.relation}:
         meant = cells.misspelt_relation(name)
         if meant and not FACTS[Tuple].objects.at(head).filter(relation=name).exists():
             raise UserError(f"There is no relation “{name}” in {head.dataset}. Did you mean {meant}?")

@@ -11,7 +11,8 @@ from curation import origins
 from curation.errors import UserError
 from curation.formats import evalution, flat, rdf, sheets, stamps, word_pairs
 from curation.formats.packing import Pipe
-from curation.formats.records import ACCEPTED, BENCHMARK, KINDS, RELATION_SET, UNRATED, Sense, Sentence, Tuple
+from curation.formats.records import ACCEPTED, BENCHMARK, KINDS, RELATION_SET, UNRATED, Rows, Sense, Sentence, Tuple
+from curation.formats.senses import flatten
 from curation.formats.streams import Progress, silent
 from curation.models import FACTS, Revision
 
@@ -96,8 +97,10 @@ class Export:
             return
         for senses in self.batches(Sense):
             sentences = self.stored(Sentence).filter(lemma__in={sense.lemma for sense in senses.values()}).records()
-            values = flat.values(Sentence, {Sense: list(senses.values()), Sentence: list(sentences.values())})
-            yield [(*row, stamp(0)) for row in values]
+            both: Rows = {Sense: list(senses.values()), Sentence: list(sentences.values())}
+            uid_of = {id(sentence): uid for uid, sentence in sentences.items()}
+            uids = (uid_of[id(sentence)] if sentence else 0 for _, sentence in flatten(both))
+            yield [(*row, stamp(uid)) for uid, row in zip(uids, flat.values(Sentence, both), strict=True)]
             self.advance(len(sentences))
 
 

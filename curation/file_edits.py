@@ -7,26 +7,24 @@ from typing import Any
 from curation.changes import Change
 from curation.database import chunks
 from curation.evidence import edits, recognising
-from curation.evidence.sources import Evidence
-from curation.evidence.totals import shown
 from curation.formats.columns import COLUMNS
 from curation.models import FACTS, Revision
-from curation.origins import Key
 
 NOT_IN_EVERY_EXPORT = {"status", "pos", "decided"}
 
 
+def is_our_layout(kind: type, carried: set[str]) -> bool:
+    """Whether a file has the columns of an export, so that it may be one which has no stamps."""
+    return carried >= COLUMNS[kind].keys() - NOT_IN_EVERY_EXPORT
+
+
 def from_export(
-    typed: Sequence[Change], stored: Mapping[int, Any], exported_as: Mapping[Key, int], is_respelt: bool
+    typed: Sequence[Change], stored: Mapping[int, Any], exported_as: Mapping[int, int], is_respelt: bool
 ) -> Iterator[Change]:
     """Whoever edited the export saw each row's totals, as they would on its page."""
     for uid, before, after in typed:
-        if after and not before and (original := stored.get(exported_as.get(after.key, 0))):
-            copy = edits.by_hand(original, after._replace(evidence=original.evidence))
-            evidence = Evidence.of(copy)
-            after = shown(
-                copy, Evidence(evidence.own, decisions=evidence.decisions)
-            )  # the campaigns' parts stay behind
+        if after and not before and (original := stored.get(exported_as.get(id(after), 0))):
+            after = edits.copied(original, after)
         elif after:
             after = edits.by_hand(before, after, is_respelt)
         if after != before:
@@ -40,8 +38,7 @@ def from_elsewhere(typed: Sequence[Change], head: Revision, carried: set[str], i
         if after and (before or uid in past):
             start = before or after._replace(**after._field_defaults)
             start, after = recognising.recognised(start, after, past.get(uid or 0, []))
-            includes_campaigns = carried >= COLUMNS[type(after)].keys() - NOT_IN_EVERY_EXPORT
-            after = edits.by_file(start, after, includes_campaigns, is_respelt)
+            after = edits.by_file(start, after, is_our_layout(type(after), carried), is_respelt)
         elif after:
             after = edits.added(after)
         if after != before:

@@ -127,6 +127,12 @@ def curated_lemmas(head: Revision) -> set[tuple[str, str]]:
     return touched.intersection(FACTS[Sense].objects.at(head).values_list("lemma", "pos"))
 
 
+def check_is_not_renamed(name: str, content: Content) -> None:
+    """Under the dataset's former name, an export's edits would start another dataset and never reach this one."""
+    if (renamed := Dataset.objects.find(name)) and origins.origin_of(content.stamps, renamed.revision()):
+        raise UserError(f"This is an export of {name}, which is now called {renamed}. Import it under that name.")
+
+
 def plan_content(
     *,
     name: str,
@@ -149,6 +155,8 @@ def plan_content(
             f"{name} is a {dataset.get_kind_display()}, but {source} holds a {Dataset.KINDS[content.kind]}. "
             "Choose another name."
         )
+    if not dataset.head:
+        check_is_not_renamed(name, content)
     dataset.kind = content.kind
     check(dataset, unique=False)
     head = dataset.revision() if dataset.head else None
@@ -157,7 +165,7 @@ def plan_content(
     check_description(description)
     plan = Plan(dataset, head, [], description, source, message, columns=content.columns, top=content.top)
     if head and (origin := origins.origin_of(content.stamps, head)):
-        edits = difference(origin.revision, content, origin.uids, respelt)
+        edits = difference(origin.revision, content, origin, respelt)
         editing.check_relations(head, edits)
         plan.changes, clashes = catching_up.carry_over(edits, origin.revision, head, choices)
         plan.exported_from, plan.clashes = origin.revision.number, catching_up.unsettled(clashes, choices)

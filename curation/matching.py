@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict, deque
-from collections.abc import Callable, Collection, Hashable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Mapping
 from math import isclose
 from statistics import fmean
 from typing import Any
@@ -18,13 +18,13 @@ from curation.formats.columns import COLUMNS
 from curation.formats.delimited import FORMULA
 from curation.formats.records import KINDS, Content, Pair, Relatum, Sense, Sentence, Tuple, key_names
 from curation.models import FACTS, Revision
-from curation.origins import Key
+from curation.origins import Origin
 
 
 def difference(
-    base: Revision | None, content: Content, exported_as: Mapping[Key, int] | None = None, is_respelt: bool = False
+    base: Revision | None, content: Content, origin: Origin | None = None, is_respelt: bool = False
 ) -> list[Change]:
-    """`exported_as` is given for an edited export of `base`: see `Origin`. Other files are from elsewhere.
+    """`origin` is given for an edited export of `base`. Other files are from elsewhere.
 
     With `is_respelt`, a row whose word was changed keeps what was said about it.
     """
@@ -35,11 +35,13 @@ def difference(
         if base is None:
             changes += [Change(None, None, edits.added(row)) for row in rows]
             continue
-        matching = Matching(stored[kind], rows, content.carried[kind])
-        typed = restore_identities(base, kind, matching.changes(shown[kind], exported_as or {}))
+        is_stamped = kind is not Sense and content.carried[kind].issuperset(key_names(kind))
+        exported_as = origin.uids_of(rows) if origin and is_stamped else {}
+        matching = Matching(stored[kind], rows, content.carried[kind], exported_as)
+        typed = restore_identities(base, kind, matching.changes(shown[kind]))
         if kind not in JUDGED_FIELDS:
             changes += typed
-        elif exported_as is None:
+        elif origin is None:
             changes += file_edits.from_elsewhere(typed, base, content.carried[kind], is_respelt)
         else:
             changes += file_edits.from_export(typed, stored[kind], exported_as, is_respelt)
@@ -76,25 +78,31 @@ def in_stored_senses(changes: list[Change], senses: dict[int, Sense]) -> list[Ch
 class Matching:
     """Pairs a file's rows with stored ones, by ever looser likeness."""
 
-    def __init__(self, stored: dict[int, Any], rows: list[Any], carried: set[str]) -> None:
+    def __init__(
+        self, stored: dict[int, Any], rows: list[Any], carried: set[str], exported_as: Mapping[int, int]
+    ) -> None:
+        """`exported_as` is as `Origin.uids_of` gives it. `stored` and `rows` shrink as they are paired off."""
         self.stored, self.rows, self.carried = dict(stored), rows, carried
+        self.all_stored, self.exported_as = stored, exported_as
         self.edits: list[Change] = []
 
-    def changes(self, removable: list[Any], exported_as: Mapping[Key, int]) -> list[Change]:
+    def changes(self, removable: list[Any]) -> list[Change]:
         """Each edited row as it was typed: its evidence has yet to be brought in line."""
         kind = type(self.rows[0]) if self.rows else None
         # Equal rows pair off first, so that removing one of two repeated pairs does not look like an edit of the other.
+        self.pair_off_by_stamp(only_if=lambda old, new: old == new)
+        self.pair_off_by_stamp(only_if=lambda old, new: old.key == new.key)
         if has_repeats(self.rows) or has_repeats(self.stored.values()):
             self.pair_off(lambda row: row.key, only_if=lambda old, new: old == new)
         self.pair_off(lambda row: row.key)
         self.pair_off(lambda row: tuple(map(as_saved, row.key)))
         shown = set(map(id, removable))
         self.stored = {uid: row for uid, row in self.stored.items() if id(row) in shown}
-        if kind in (Pair, Tuple) and exported_as:
-            self.pair_off_by_uid(exported_as)
-        elif kind in (Pair, Tuple) and self.carried >= COLUMNS[kind].keys() - {"decided"}:  # with one word edited
+        if self.exported_as:
+            self.pair_off_by_stamp(only_if=lambda old, new: True)
+        elif kind in (Pair, Tuple) and file_edits.is_our_layout(kind, self.carried):  # with one word edited
             for word in key_names(kind):
-                self.pair_off(all_but(word), unique=True)
+                self.pair_off(alike_in(self.carried - {word, "decided"}), unique=True)
         removed = [Change(uid, row, None) for uid, row in self.stored.items()]
         return [*removed, *self.edits, *(Change(None, None, row) for row in self.rows)]
 
@@ -112,7 +120,7 @@ class Matching:
             uids = twins.get(likeness(row), []) if twins else []
             for uid in uids[:100] if len(uids) == 1 or not unique else ():
                 after = self.merged(self.stored[uid], row)
-                if only_if is None or only_if(self.stored[uid], after):
+                if (only_if is None or only_if(self.stored[uid], after)) and not self.is_more_like_its_origin(row, uid):
                     uids.remove(uid)
                     if (before := self.stored.pop(uid)) != after:
                         self.edits.append(Change(uid, before, after))
@@ -121,21 +129,39 @@ class Matching:
                 left.append(row)
         self.rows = left
 
-    def pair_off_by_uid(self, exported_as: Mapping[Key, int]) -> None:
+    def pair_off_by_stamp(self, only_if: Callable[[Any, Any], bool]) -> None:
         left = []
         for row in self.rows:
-            if (uid := exported_as.get(row.key, 0)) in self.stored:
-                before = self.stored.pop(uid)
-                self.edits.append(Change(uid, before, self.merged(before, row)))
+            before = self.stored.get(uid := self.exported_as.get(id(row), 0))
+            if before and only_if(before, after := self.merged(before, row)):
+                del self.stored[uid]
+                if before != after:
+                    self.edits.append(Change(uid, before, after))
             else:
                 left.append(row)
         self.rows = left
+
+    def is_more_like_its_origin(self, row: Any, twin: int) -> bool:
+        """A row has one stored row's words and another's stamp. Its other cells tell which of the two it is.
+
+        Either it was given those words, or the sheet was sorted without the column of stamps.
+        """
+        if not (origin := self.all_stored.get(self.exported_as.get(id(row), 0))):
+            return False
+        others = self.carried.difference(key_names(type(row)))
+
+        def edited_cells(old: Any) -> int:
+            return sum(not is_resaved(getattr(old, name), getattr(row, name)) for name in others)
+
+        return edited_cells(origin) < edited_cells(self.stored[twin])
 
     def merged(self, old: Any, new: Any) -> Any:
         """The file's row, with the stored value wherever the file is silent or has only been through a spreadsheet."""
         if old == new:
             return old
         silent = ("start", "end") if isinstance(new, Sentence) and not new.is_placed else ()
+        if isinstance(new, Sentence) and not is_resaved(old.sentence, new.sentence):  # the old span is of no use
+            old, silent = old._replace(start=new.start, end=new.end), ()
         row = new._make(
             [
                 b if a != b and name in self.carried and name not in silent and not is_resaved(a, b) else a
@@ -156,12 +182,8 @@ def has_repeats(rows: Collection[Any]) -> bool:
     return len({row.key for row in rows}) < len(rows)
 
 
-def all_but(word: str) -> Callable[[Any], Hashable]:
-    def values(row: Any) -> Iterator[str]:
-        others = {name: column for name, column in COLUMNS[type(row)].items() if name not in (word, "decided")}
-        return (as_saved(column.write(getattr(row, name))) for name, column in others.items())
-
-    return lambda row: tuple(values(row))
+def alike_in(fields: Collection[str]) -> Callable[[Any], Hashable]:
+    return lambda row: tuple(as_saved(COLUMNS[type(row)][name].write(getattr(row, name))) for name in fields)
 
 
 def as_saved(text: str) -> str:
@@ -181,7 +203,8 @@ def is_resaved(old: Any, new: Any) -> bool:
     if old == new:
         return True
     if isinstance(old, float) and isinstance(new, float):
-        return any(round(old, places) == new for places in range(8, 17))
+        is_cut = any(round(new, places) == new and abs(old - new) < 0.51 / 10**places for places in range(8, 15))
+        return is_cut or isclose(old, new, rel_tol=1e-14)  # a spreadsheet keeps 15 digits, and rounds a half up
     if not (isinstance(old, str) and isinstance(new, str)):
         return False
     if cells.is_number(old) and cells.is_number(new):

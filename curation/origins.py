@@ -1,9 +1,10 @@
 """The revision that a file was exported from, which its stamps tell."""
 
 import hashlib
-from collections.abc import Callable, Mapping
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from curation.errors import UserError
 from curation.formats import stamps
@@ -15,7 +16,14 @@ Key = tuple[str, ...]
 
 class Origin(NamedTuple):
     revision: Revision
-    uids: Mapping[Key, int]  # by a row's key in the file, the row that it was exported as
+    lines: Sequence[tuple[Key, int]]  # each line's key, and the uid that it was exported with, or 0
+
+    def uids_of(self, rows: Sequence[Any]) -> Mapping[int, int]:
+        """The uid that each of the file's rows was exported with, by the row's `id`, since rows can be equal."""
+        waiting = defaultdict(list)
+        for key, uid in reversed(self.lines):
+            waiting[key].append(uid)
+        return {id(row): uid for row in rows if (uids := waiting.get(row.key)) and (uid := uids.pop())}
 
 
 def mark_of(revision: Revision) -> str:
@@ -30,10 +38,9 @@ def stamper(revision: Revision) -> Callable[[int], str]:
     return lambda uid: str(Stamp(name, revision.number, uid, mark))
 
 
-def origin_of(cells: Mapping[Key, str], head: Revision) -> Origin | None:
+def origin_of(cells: Sequence[tuple[Key, str]], head: Revision) -> Origin | None:
     """None for a file from elsewhere, which includes an export of another dataset."""
-    given = {key: stamp for key, cell in cells.items() if (stamp := stamps.parse(cell))}
-    marks = {(stamp.revision, stamp.mark) for stamp in given.values()}
+    marks = {(stamp.revision, stamp.mark) for _, cell in cells if (stamp := stamps.parse(cell))}
     named = head.dataset.revisions.filter(number__in=sorted({number for number, _ in marks})[:1000]).order_by("number")
     ours = [revision for revision in named if (revision.number, mark_of(revision)) in marks]
     if not ours:
@@ -43,5 +50,5 @@ def origin_of(cells: Mapping[Key, str], head: Revision) -> Origin | None:
             f"These rows were exported from both {ours[0]} and {ours[1]}, so it is not clear which are edits. "
             f"Empty the {stamps.COLUMN} cells of the rows that you pasted in."
         )
-    mark = mark_of(ours[0])
-    return Origin(ours[0], {key: stamp.uid for key, stamp in given.items() if stamp.mark == mark})
+    mark, given = mark_of(ours[0]), ((key, stamps.parse(cell)) for key, cell in cells)
+    return Origin(ours[0], [(key, stamp.uid if stamp and stamp.mark == mark else 0) for key, stamp in given])

@@ -44,7 +44,9 @@ def by_file(before: Row, typed: Row, includes_campaigns: bool, is_respelt: bool 
             evidence = with_counts(evidence, before, before._replace(**counts), may_be_negative=False)
         else:
             evidence = evidence.with_own(**counts)
-    evidence = evidence._replace(struck=[tag for tag in evidence.struck if tag not in names_of(evidence.own["tags"])])
+    if not isinstance(typed, Pair):
+        given = set(names_of(typed.tags)).intersection(names_of(evidence.own["tags"]))
+        evidence = evidence._replace(struck=[tag for tag in evidence.struck if tag not in given])
     for name in changed_verdicts(before, typed):
         value = getattr(typed, name)
         is_news = value != verdict_on(name, Evidence(earlier.own)).value and not is_no_value(name, value)
@@ -52,6 +54,12 @@ def by_file(before: Row, typed: Row, includes_campaigns: bool, is_respelt: bool 
         if is_news and verdict_on(name, evidence).value != value:
             evidence = evidence.deciding(name, value)
     return finished(evidence, before, typed)
+
+
+def copied(original: Row, typed: Row) -> Row:
+    """A new row that a person made from a copy of another. The campaigns' parts stay with the original."""
+    copy = by_hand(original, typed._replace(evidence=original.evidence))  # type: ignore[arg-type]
+    return shown(copy, Evidence.of(copy)._replace(parts=(), renamed={}, aliases=()))
 
 
 def added(row: Row) -> Row:
@@ -183,10 +191,17 @@ def with_tags(evidence: Evidence, before: Tags, typed: Tags) -> Evidence:
 
 
 def with_struck_tags(evidence: Evidence, before: Any, typed: Any) -> Evidence:
-    """A tag that people chose, and that a curator takes off, stays off whatever campaigns publish later."""
+    """A tag that people chose, and that a curator takes off, stays off whatever campaigns publish later.
+
+    Its counts are only hidden, so that it can be brought back.
+    """
     if isinstance(before, Pair) or typed.tags == before.tags:
         return evidence
     chosen = {tag for tag, _, asked in before.tags if asked}.union(*totals.tag_answers(evidence))
     removed = (chosen & set(names_of(before.tags))) - set(names_of(typed.tags))
-    restored = set(Evidence.of(before).struck) & set(names_of(typed.tags)) if not evidence.of_kind("tags") else set()
-    return evidence._replace(struck=sorted({*evidence.struck, *removed} - restored))
+    earlier = Evidence.of(before)
+    restored = set(earlier.struck) & set(names_of(typed.tags)) if not evidence.of_kind("tags") else set()
+    struck = {*evidence.struck, *removed} - restored
+    hidden = [entry for entry in earlier.own["tags"] if entry[0] in struck and entry[2]]
+    own = [*(entry for entry in evidence.own["tags"] if entry not in hidden), *hidden]
+    return evidence.with_own(tags=own)._replace(struck=sorted(struck))

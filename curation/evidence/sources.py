@@ -65,7 +65,7 @@ class Evidence(NamedTuple):
         """The row's `evidence` field. It leaves out what the row shows anyway, and so is empty for most rows."""
         own = {name: value for name, value in self.own.items() if value != shown[name]}
         stored = {
-            "own": own if self.parts or self.decisions else {},
+            "own": own if self.parts or self.decisions or self.struck else {},
             "parts": list(map(without_defaults, self.parts)),
             "struck": list(self.struck),
             "renamed": self.renamed,

@@ -116,7 +116,7 @@ def tags(evidence: Evidence, known: Sequence[str]) -> Tags:
     """A curator's tag shows the crowd's counts if those make it hold, and otherwise has none."""
     own: Tags = evidence.own["tags"]
     if not (answers := tag_answers(evidence)):
-        return own
+        return [entry for entry in own if entry[0] not in evidence.struck]
     chosen: Counter[str] = Counter()
     for tag, count, _ in own:
         chosen[tag] = max(chosen[tag], count)

@@ -10,7 +10,7 @@ from curation.formats import benchmarks, cells, evalution, relations, senses, st
 from curation.formats.dictionaries import Inventory
 from curation.formats.packing import check_size
 from curation.formats.princeton import WordNet
-from curation.formats.records import INVENTORY, Content, Pair, Relatum, Sense, Top
+from curation.formats.records import INVENTORY, Content, Pair, Relatum, Sense, Sentence, Top
 from curation.formats.sources import ALIASES, CORPUS_FORMATS, DICTIONARIES, TABLE, Given, open_path, read_dictionaries
 from curation.formats.streams import Progress, Stream, names_of, silent
 from curation.formats.tables import Source, Table, read_table
@@ -92,7 +92,7 @@ def join(names: Sequence[str], contents: Sequence[Content]) -> Content:
     for name, content in zip(names[1:], contents[1:], strict=True):
         if content.kind != whole.kind:
             raise UserError(f"{names[0]} is a {whole.kind} and {name} a {content.kind}. Import each alone.")
-        whole.stamps |= content.stamps
+        whole.stamps += content.stamps
         for kind, rows in content.rows.items():
             whole.rows.setdefault(kind, []).extend(rows)
             whole.carried.setdefault(kind, set()).update(content.carried[kind])
@@ -125,12 +125,18 @@ def read_content(table: Table, format: str, chosen: Mapping[str, str], **finding
         raise UserError(f"The {format} format has no column “{min(unknown)}” to choose.")
     exported = stamps.take_from(table)
     content = senses.read(table, chosen, **finding) if format == "senses" else READERS[format](table, chosen)
-    if content.kind == INVENTORY:  # whose table has no one row for each record
-        content.stamps = {(stamp,): stamp for stamp in exported}
-    elif exported:
-        content.stamps = {row.key: stamp for row, stamp in zip(*content.rows.values(), exported, strict=True)}
+    if exported:
+        content.stamps = list(zip(line_keys(table, content), exported, strict=True))
     content.top = top_of(table, format)
     return content
+
+
+def line_keys(table: Table, content: Content) -> list[tuple[str, ...]]:
+    """The key of each line's row. In a sense table that is its sentence's, and empty where it has no sentence."""
+    if content.kind != INVENTORY:
+        return [row.key for rows in content.rows.values() for row in rows]
+    sentences, texts = iter(content.rows[Sentence]), table.cells({"sentence": content.columns["sentence"]})
+    return [next(sentences).key if line["sentence"].strip() else () for line in texts]
 
 
 def top_of(table: Table, format: str) -> Top:

@@ -178,7 +178,8 @@ class Content:
     columns: dict[str, int] = field(default_factory=dict)  # where each field was read from
     language: str = ""  # where the format tells
     top: Top | None = None  # of the first table
-    stamps: dict[tuple[str, ...], str] = field(default_factory=dict)  # by key, where an exported row came from
+    # For each line of an exported table, its row's key and the cell that says where it came from.
+    stamps: list[tuple[tuple[str, ...], str]] = field(default_factory=list)
 
 
 def key_names(kind: Any) -> tuple[str, ...]:

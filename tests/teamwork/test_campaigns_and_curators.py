@@ -169,6 +169,39 @@ def test_an_exclusion_reaches_rows_that_were_respelt_or_merged(rated, cli, edit,
     assert [row.votes5 for row in stored().values()] == [6, 3]
 
 
+@pytest.mark.parametrize("way", ["sheet", "list"])
+def test_a_merged_row_that_comes_back_takes_its_answers_with_it(rated, cli, export, load, publish, admin, way):
+    rated(both := DOG + "hound,IsA,animal\n")
+    sheet = export()
+    cli("merge", "d", "relata", "hound", "dog")
+    sheet.rows[1]["source"] = "checked"
+    sheet.send("--keep", "mine") if way == "sheet" else load("d", both)
+    cli("campaign", "exclude", "c", "r0")
+    assert [change.after.votes5 for change in admin.get("/campaigns/c/publish/").context["page"]] == [3, 3]
+    publish()
+    assert [row.votes5 for row in stored().values()] == [3, 3]
+    cli("merge", "d", "relata", "hound", "dog")
+    publish(without="r1")
+    assert [row.votes5 for row in stored().values()] == [4]
+
+
+def test_a_files_tag_that_a_curator_took_off_can_be_brought_back(tagged, edit, load):
+    tagged([["FOOD"], ["FOOD"]], 'relatum1,relation,relatum2,tags\ndog,IsA,animal,"EVENT_2/3,TIME_3/3"\n')
+    edit(1, tags="TIME_3/5,FOOD_2/5")
+    edit(1, tags="FOOD_2/5")
+    load("d", "relatum1,relation,relatum2,source\ndog,IsA,animal,wordnet\n")
+    assert stored()[1].tags == [["FOOD", 2, 5]]
+    edit(1, decided="")
+    assert sorted(stored()[1].tags) == [["EVENT", 2, 5], ["FOOD", 2, 5], ["TIME", 3, 5]]
+
+
+def test_a_word_that_is_changed_in_evalutions_layout_loses_its_votes(rated, cli, load, tmp_path):
+    rated()
+    cli("export", "d", "--format", "evalution", "--out", tmp_path / "files")
+    load("d", (tmp_path / "files" / "RELATIONS.txt").read_text().replace("\tanimal\t", "\tbanana\t"))
+    assert stored() == {1: Tuple("dog", "IsA", "banana")}
+
+
 def test_answers_reach_a_row_that_was_merged_before_they_were_published(start, raters, cli, publish):
     start(DOG + "hound,IsA,animal\n", "--judgments", 3)
     answer(raters, [5, 5, 5])

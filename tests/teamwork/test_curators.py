@@ -43,6 +43,64 @@ def test_an_export_from_before_a_publishing_leaves_its_votes(start, raters, cli,
     assert not cli("import", path, "--name", "d")["stored"]
 
 
+def test_votes_do_not_pass_to_a_row_whose_words_another_row_is_given(load, export):
+    load("d", "relatum1,relation,relatum2,votes5\ndog,IsA,pet,7\ncat,IsA,pet,3\nhot,Antonym,cold,7\nhot,IsA,cold,1\n")
+    sheet = export()
+    sheet.rows[0]["relatum1"], sheet.rows[1]["relatum1"], sheet.rows[2]["relation"] = "cat", "cow", "IsA"
+    sheet.send()
+    assert [(row.relatum1, row.votes5) for row in stored().values()] == [("cat", 0), ("cow", 0), ("hot", 0), ("hot", 1)]
+
+
+def test_a_sheet_may_be_sorted_without_its_stamps(load, export):
+    load("d", PAIRS)
+    sheet = export()
+    stamps = [row["exported_from"] for row in sheet.rows]
+    sheet.rows = [row | {"pos": "noun", "exported_from": stamps.pop(0)} for row in reversed(sheet.rows)]
+    sheet.send()
+    assert list(stored(Pair).values()) == [
+        Pair("a", "b", 1, "noun"),
+        Pair("c", "d", 2, "noun"),
+        Pair("e", "f", 3, "noun"),
+    ]
+
+
+def test_each_line_of_a_repeated_pair_keeps_its_own_row(load, export, edit):
+    load("d", "money,cash,9\nmoney,cash,8\n")
+    sheet = export()
+    edit(1, "pairs", score=1)
+    sheet.rows = [row | {"pos": "noun"} for row in reversed(sheet.rows)]
+    sheet.rows += [{"word1": "x", "word2": "y", "score": score} for score in (3, 4)]
+    sheet.send()
+    assert [pair.score for pair in stored(Pair).values()] == [1, 8, 3, 4]
+    assert not sheet.send()["stored"]
+
+
+def test_a_sentence_that_is_reworded_in_a_sheet_stays_where_it_was_moved_meanwhile(load, export, edit):
+    load("d", RUN)
+    sheet = export()
+    edit(1, "sentences", sense="2")
+    sheet.rows[0] |= {"sentence": "Ann also runs every morning.", "start": "", "end": ""}
+    assert sheet.send().items() >= {"added": 0, "changed": 1, "removed": 0}.items()
+    assert stored(Sentence)[1][2:6] == ("2", "Ann also runs every morning.", 9, 13)
+
+
+def test_an_export_is_not_imported_under_its_datasets_former_name(load, export, cli):
+    load("d", PAIRS)
+    sheet = export()
+    sheet.rows[0]["score"] = 8
+    cli("dataset", "rename", "d", "e")
+    assert "now called e" in sheet.refusal()
+    assert cli("import", sheet.path, "--name", "e")["exported_from"] == 1
+
+
+def test_a_number_that_a_spreadsheet_cut_to_15_digits_is_no_edit(load, export):
+    load("d", "a,b,0.009436755608090146\nc,d,0.4466775941309375\ne,f,0.123456785\ng,h,0.12345678\n")
+    sheet = export()
+    for row, saved in zip(sheet.rows, (0.00943675560809015, 0.446677594130938, 0.12345679, 0.12345679), strict=True):
+        row["score"] = saved
+    assert sheet.send()["changed"] == 1
+
+
 def test_a_data_frame_knows_its_revision_too(load, edit):
     load("d", PAIRS)
     frame = pd.DataFrame(**lexicurate.operations.read(None, "d", ""))
@@ -182,6 +240,9 @@ def test_a_misspelt_relation_is_refused_when_typed_and_found_when_imported(load,
     assert cli("audit", "d")["counts"] == {"misspelt-relation": 1}
     cli("audit", "d", "--fix", "misspelt-relation")
     assert (stored()[2].relation, stored()[2].status) == ("Antonym", "accepted")
+    sheet.rows[0]["relation"], sheet.rows[1]["source"] = "Synonym", "checked"  # the sheet still has the old spelling
+    sheet.send()
+    assert (stored()[2].relation, stored()[2].source) == ("Antonym", "checked")
 
 
 def test_unrated_tuples_are_not_called_ready_for_a_release(load, admin, cli):
