@@ -10,6 +10,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from itertools import groupby
 from math import isclose
+from operator import sub
 from statistics import fmean
 from typing import Any
 
@@ -72,12 +73,22 @@ class Campaigns:
         return part if ruling is None else part | {"modelled" if is_modelled else "ruling": ruling}
 
 
-def evidence_of(row: Row, campaigns: Campaigns, key: tuple[str, ...]) -> Row:
-    tallies = [entry for entry in row["evidence"] if entry[0] in campaigns.by_name]
+def evidence_of(row: Row, merged: list[Row], campaigns: Campaigns, key: tuple[str, ...]) -> Row:
+    """`merged` holds the rows that this one has taken in."""
+    tallies = [
+        (source["uid"], name, tally, was)
+        for source in (row, *merged)
+        for name, tally, was in source["evidence"]
+        if name in campaigns.by_name
+    ]
     if not tallies:
         return {}
-    parts = sorted((campaigns.part(name, tally, row["uid"]) for name, tally, _ in tallies), key=lambda p: p["number"])
-    own = {name: value for _, _, was in reversed(tallies) for name, value in was.items()}
+    parts = [
+        campaigns.part(name, tally, uid) | ({} if uid == row["uid"] else {"row": uid})
+        for uid, name, tally, _ in tallies
+    ]
+    parts.sort(key=lambda part: (part["number"], part.get("row", 0)))
+    own = {name: value for *_, was in reversed(tallies) for name, value in was.items()}
     evidence: Row = {"own": own, "parts": parts}
     if votes := answers_in(parts, "votes"):
         own |= {name: row[name] - votes.count(value) for value, name in enumerate(VOTES, 1)}
@@ -86,11 +97,12 @@ def evidence_of(row: Row, campaigns: Campaigns, key: tuple[str, ...]) -> Row:
     if any(part["kind"] == "tags" for part in parts):
         rulings = [part["ruling"] for part in parts if part["kind"] == "tags" and "ruling" in part]
         own["tags"], evidence["renamed"], evidence["struck"] = split_tags(
-            row["tags"], answers_in(parts, "tags") + rulings
+            row["tags"], answers_in(parts, "tags") + rulings, row["merged_tags"]
         )
     spelt = unicodedata.normalize("NFC", "\t".join(row[name] for name in key)).casefold().replace("_", " ")
-    asked = (campaigns.items[part["number"], row["uid"]] for part in parts)
-    evidence["aliases"] = [{"row": 0, "words": item["words"]} for item in asked if item["key"] != spelt]
+    asked = ((part.get("row", 0), campaigns.items[part["number"], part.get("row", row["uid"])]) for part in parts)
+    aliases = dict.fromkeys((uid, tuple(item["words"])) for uid, item in asked if uid or item["key"] != spelt)
+    evidence["aliases"] = [{"row": uid, "words": words} for uid, words in aliases]
     evidence["own"] = {name: value for name, value in own.items() if value != row[name]}
     return {name: value for name, value in evidence.items() if value}
 
@@ -99,9 +111,22 @@ def answers_in(parts: list[Row], kind: str) -> list[Any]:
     return [answer for part in parts if part["kind"] == kind for answer in part.get("answers", ())]
 
 
-def split_tags(tags: list[Any], answers: list[list[str]]) -> tuple[list[Any], Row, list[str]]:
+def merged_tags(before: Row | None, row: Row) -> dict[str, str]:
+    """What each tag has been merged into so far. A merge takes one tag off, and gives another its count."""
+    if not before:
+        return {}
+    old, new = ({tag: chosen for tag, chosen, _ in version.get("tags", ())} for version in (before, row))
+    gone, grown = list(old.keys() - new.keys()), [tag for tag in new if new[tag] > old.get(tag, 0)]
+    merged: dict[str, str] = before["merged_tags"]
+    if len(gone) == len(grown) == 1 and row["evidence"] == before["evidence"]:
+        merged = {tag: grown[0] if into == gone[0] else into for tag, into in merged.items()} | {gone[0]: grown[0]}
+    return {tag: into for tag, into in merged.items() if tag not in new and into in new}
+
+
+def split_tags(tags: list[Any], answers: list[list[str]], merged: dict[str, str]) -> tuple[list[Any], Row, list[str]]:
     """The row's own tags, and those of the campaigns that were merged into another or taken off."""
-    given = Counter(tag for answer in answers for tag in answer)
+    renamed = {tag: [merged[tag]] for answer in answers for tag in answer if tag in merged}
+    given = Counter(tag for answer in answers for tag in {merged.get(chosen, chosen) for chosen in answer})
     own_asked = max(0, max((asked for _, _, asked in tags), default=0) - len(answers))
     unexplained = {tag: chosen - given[tag] for tag, chosen, asked in tags if asked and chosen > given[tag]}
     missing = sorted(given.keys() - {tag for tag, _, _ in tags})
@@ -109,8 +134,8 @@ def split_tags(tags: list[Any], answers: list[list[str]]) -> tuple[list[Any], Ro
     own = [[tag, count, own_asked] for tag, count in unexplained.items() if tag not in targets]
     own += [entry for entry in tags if not entry[2]]
     if missing and targets:
-        return own, dict.fromkeys(missing, targets), []
-    return own + [[tag, 0, 0] for tag in targets if unexplained[tag] + given[tag] >= 2], {}, missing
+        return own, renamed | dict.fromkeys(missing, targets), []
+    return own + [[tag, 0, 0] for tag in targets if unexplained[tag] + given[tag] >= 2], renamed, missing
 
 
 def verdict(votes: list[int]) -> str | None:
@@ -161,11 +186,62 @@ def versions(rows: Any, *fields: str) -> Iterator[tuple[Row | None, Row]]:
             before = row
 
 
-def converted(rows: Any, table: str, campaigns: Campaigns, edits: set[int]) -> Iterator[tuple[str, str, int]]:
+def merges_in(rows: Any, table: str, number: int, fields: tuple[str, ...]) -> Iterator[tuple[Row, Row]]:
+    """Each row that this revision merged away, after the row that took it in, which gained just its counts."""
+    old = {row["uid"]: row for row in rows.filter(retired_in=number).values(*fields)}
+    new = {row["uid"]: row for row in rows.filter(added_in=number).values(*fields)}
+    gone, kept = [old[uid] for uid in old.keys() - new.keys()], [new[uid] for uid in new.keys() & old.keys()]
+    if table == "Relatum":
+        if len(gone) == len(kept) == 1:
+            yield kept[0], gone[0]
+        return
+
+    def counts(row: Row) -> list[int]:
+        return [row[name] for name in VOTES] if table == "Tuple" else [len(row["ratings"])]
+
+    def are_alike(one: Row, other: Row) -> bool:
+        key = TABLES[table][0]
+        shared = {one[name] for name in key} & {other[name] for name in key}
+        return len(shared) >= 2 and one.get("relation") == other.get("relation")
+
+    by_gain = defaultdict(list)
+    for row in kept:
+        by_gain[tuple(map(sub, counts(row), counts(old[row["uid"]])))].append(row)
+    for row in gone:
+        takers = [other for other in by_gain[tuple(counts(row))] if are_alike(row, other)]
+        if len(takers) == 1 and any(counts(row)):
+            yield takers[0], row
+
+
+def merged_into(rows: Any, table: str, numbers: list[int]) -> dict[int, list[Row]]:
+    """By id, the rows whose counts each version holds. A merge added those up, and dropped the rows' tallies."""
+    content = ("evidence", *TABLES[table][0], *TABLES[table][1])
+    taken_in, uids = defaultdict(list), set()
+    for number in numbers:
+        for kept, gone in merges_in(rows, table, number, ("pk", "uid", *content)):
+            taken_in[kept["pk"]].append(gone)
+            uids.add(kept["uid"])
+    merged: dict[int, list[Row]] = defaultdict(list)
+    history: dict[int, list[Row]] = defaultdict(list)
+    for row in rows.filter(uid__in=uids).order_by("added_in").values("pk", "uid", *content):
+        earlier = history[row["uid"]]
+        reverted_to = [version for version in earlier if all(version[name] == row[name] for name in content)]
+        held = merged[(reverted_to or earlier)[-1]["pk"]] if earlier else []
+        held = [*held, *(other for gone in taken_in[row["pk"]] for other in (gone, *merged[gone["pk"]]))]
+        merged[row["pk"]] = list({other["uid"]: other for other in held if other["uid"] != row["uid"]}.values())
+        earlier.append(row)
+    return merged
+
+
+def converted(
+    rows: Any, table: str, campaigns: Campaigns, edits: set[int], merges: list[int]
+) -> Iterator[tuple[str, str, int]]:
     """A value is a decision if a person set it on the row's page, or if the votes give another."""
     key, judged = TABLES[table]
+    merged = merged_into(rows, table, merges)
     for before, row in versions(rows, "evidence", *key, *judged):
-        evidence = evidence_of(row, campaigns, key) if row["evidence"] else {}
+        row["merged_tags"] = merged_tags(before, row)
+        evidence = evidence_of(row, merged.get(row["pk"], []), campaigns, key)
         row["decided"] = ["tags"] if "struck" in evidence else []
         for kind, name in DECIDES.items():
             if name not in row:
@@ -175,7 +251,7 @@ def converted(rows: Any, table: str, campaigns: Campaigns, edits: set[int]) -> I
                 was_set = row["added_in"] in edits and all(row.get(count) == before.get(count) for count in VOTES)
                 is_decided |= name in before["decided"] if row[name] == before[name] else was_set
             row["decided"] += [name] if is_decided else []
-        if row["evidence"] or row["decided"]:
+        if row["evidence"] or evidence or row["decided"]:
             yield json.dumps(evidence), " ".join(sorted(row["decided"])), row["pk"]
 
 
@@ -207,10 +283,11 @@ def to_evidence(apps: Any, schema_editor: Any) -> None:
             if not re.fullmatch(r"Revert to revision \d+", revision.message)
         ]
         edits = {revision.number for revision in by_people if revision.source in ("", "audit")}
+        merges = [r.number for r in by_people if r.number in edits and r.changed and r.removed and campaigns.by_name]
         for table in TABLES:
             rows = apps.get_model("curation", table).objects.filter(dataset=dataset)
             update = f"UPDATE curation_{table.lower()} SET evidence = %s, decided = %s WHERE id = %s"
-            cursor.executemany(update, list(converted(rows, table, campaigns, edits)))
+            cursor.executemany(update, list(converted(rows, table, campaigns, edits, merges)))
         if begun := [c.revision.number for c in campaigns.by_name.values() if c.task == "sense-partition"]:
             moves = moved_by_hand(apps, dataset, {r.number for r in by_people if r.number > min(begun)})
             cursor.executemany("UPDATE curation_sentence SET decided = 'sense' WHERE id = %s", list(moves))

@@ -72,7 +72,7 @@ def test_a_backup_opens_with_the_same_rows_and_its_campaigns_go_on(old_home, cli
     for campaign in Campaign.objects.all():
         assert "nothing new" in cli.fails("campaign", "publish", campaign.name)
 
-    for name in ("votes", "domains", "flags", "ratings"):
+    for name in ("votes", "domains", "flags", "ratings", "merged-votes", "merged-tags"):
         cli("campaign", "exclude", name, "worker0")
         cli("campaign", "publish", name)
     tuples, pairs = stored(name="tuples"), stored(Pair, "pairs")
@@ -81,6 +81,9 @@ def test_a_backup_opens_with_the_same_rows_and_its_campaigns_go_on(old_home, cli
     assert (tuples[6].tags, tuples[7].tags) == ([["BUSINESS", 3, 3]], [["NATURE", 0, 0], ["TIME", 1, 3]])
     assert (pairs[3].antonym, pairs[3].score, pairs[3].ratings) == ("", 6, [1, 2, 3])
     assert [row.decided for row in stored(Sentence, "senses").values()] == ["", "sense", "", ""]
+    dog, cat = stored(name="merged").values()
+    assert (dog.votes5, cat.votes5) == (3 + 3 + 3, 1)
+    assert sorted(dog.tags) == [["COLOR", 1 + 1, 3 + 3 + 1], ["SPACE", 2 + 2 + 1, 3 + 3 + 1]]
 
 
 @pytest.mark.django_db(transaction=True)

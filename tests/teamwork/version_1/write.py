@@ -90,6 +90,16 @@ for name in ("flags", "ratings"):
     run("campaign", "publish", name)
 edit("pairs", "pairs", 3, antonym="", score=6)
 
+run("import", file("dog,IsA,pet\nhound,IsA,pet\ncur,IsA,pet\ncat,IsA,pet\n"), "--name", "merged")
+campaign("merged-votes", "merged", "relation-rating", lambda uid, person: 5)
+run("campaign", "publish", "merged-votes")
+campaign("merged-tags", "merged", "domain-tags", lambda uid, person: ["FOOD", "EVENT"][person % 2])
+run("campaign", "publish", "merged-tags")
+run("merge", "merged", "relata", "cat", "dog")
+run("revert", "merged@3")
+for merge in ("relata cur hound", "relata hound dog", "tags FOOD COLOR", "tags EVENT SPACE"):
+    run("merge", "merged", *merge.split())
+
 sentences = "".join(f"run,verb,{1 + n % 2},They run {n}.,5,8\n" for n in range(4))
 run("import", file("lemma,pos,sense,sentence,start,end\n" + sentences), "--name", "senses")
 campaign("sorting", "senses", "sense-partition", lambda uid, person: "1 1 1 1")
