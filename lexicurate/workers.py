@@ -13,6 +13,7 @@ from contextlib import contextmanager, suppress
 from importlib import import_module
 from typing import Any, NamedTuple
 
+import psutil
 from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 
@@ -72,11 +73,9 @@ def running(queues: Sequence[str]) -> Iterator[None]:
 
 def leave_with_parent(parent: int) -> None:
     """However the parent ends. Waiting on a pipe would do, but on Windows a blocked read stalls SciPy's import."""
-    if sys.platform == "win32":
-        import _winapi
-
-        with suppress(OSError):  # it has ended already
-            _winapi.WaitForSingleObject(_winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent), _winapi.INFINITE)
+    if sys.platform == "win32":  # where a process keeps its parent's id for ever
+        with suppress(psutil.NoSuchProcess):
+            psutil.Process(parent).wait()
     else:
         while os.getppid() == parent:
             time.sleep(0.2)

@@ -68,7 +68,9 @@ def try_kernel(device: str) -> Exception | None:
 
 def explain(device: str, failure: Exception) -> str:
     """Nothing, if the machine simply has no such GPU."""
-    return nvidia.explain(device, failure) if device.startswith("cuda") else f"PyTorch says: {first_line(failure)}."
+    if device.startswith("cuda") and not torch.version.hip:  # a build for AMD's cards calls them cuda too
+        return nvidia.explain(device, failure)
+    return "" if nvidia.NO_CARD in str(failure) else f"PyTorch says: {first_line(failure)}."
 
 
 def is_lost(device: str) -> bool:

@@ -73,6 +73,17 @@ def test_a_machine_with_no_card_hears_nothing_unless_it_asks_for_one(machine, ca
         devices.choose("cuda:1")
 
 
+def test_an_amd_card_gets_no_advice_on_cuda(machine, monkeypatch):
+    machine(RuntimeError("HIP error: no kernel image is available for execution on the device"))
+    monkeypatch.setattr(torch.version, "hip", "7.1")
+    assert devices.choose().problem.endswith(
+        "PyTorch says: HIP error: no kernel image is available for execution on the device."
+    )
+    gpus.simulate(monkeypatch.setattr, RuntimeError("No HIP GPUs are available"))
+    devices.choose.cache_clear()
+    assert devices.choose() == ("cpu", "")
+
+
 def test_a_user_who_chose_the_cpu_hears_nothing(machine, caplog, monkeypatch):
     machine(gpus.OLD_DRIVER, "NVIDIA A100, 550.54.15, 8.0")
     assert devices.choose("cpu") == ("cpu", "")
