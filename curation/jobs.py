@@ -78,6 +78,11 @@ def cancel(job: Job) -> None:
     Job.objects.pending().filter(Q(pk=job.pk) | Q(parent=job)).update(state=State.CANCELLED)
 
 
+def keep_title(job: Job, title: str) -> None:
+    """Before what a job is for is deleted, so that Status can still name it, and its earlier jobs."""
+    Job.objects.filter(function=job.function, argument=job.argument).update(former_title=title)
+
+
 def retry(job: Job) -> None:
     if not job.parent_id and not job.is_wanted:
         raise Conflict(GONE)

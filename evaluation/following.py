@@ -47,6 +47,7 @@ def hurry(follow: Follow) -> None:
 def stop(follow: Follow) -> None:
     if follow.job:
         jobs.cancel(follow.job)
+        jobs.keep_title(follow.job, f"{follow.title} (since stopped)")
     follow.delete()
 
 

@@ -57,7 +57,10 @@ def chosen_pairs(refit: Refit) -> FactQuerySet:
 def save(refit: Refit) -> None:
     try:
         with transaction.atomic():
-            Refit.objects.filter(abandoned(), name=refit.name).exclude(pk=refit.pk).delete()
+            for earlier in Refit.objects.filter(abandoned(), name=refit.name).exclude(pk=refit.pk):
+                if earlier.job:
+                    jobs.keep_title(earlier.job, f"{earlier.title} (since replaced)")
+                earlier.delete()
             refit.save()
     except IntegrityError:
         raise taken(refit.name) from None

@@ -74,7 +74,7 @@ def places() -> list[Place]:
         Place(Errand.objects.all(), "title options message result", lambda errand: f"Errand {errand.pk}"),
         Place(Reading.objects.all(), "options findings", lambda reading: f"Upload {reading.draft_id}"),
         Place(Piece.objects.defer("data"), "name", lambda piece: f"A file of errand {piece.errand_id}"),
-        Place(Job.objects.exclude(error=""), "error", lambda job: f"Job {job.pk}"),
+        Place(Job.objects.exclude(error="", former_title=""), "error former_title", lambda job: f"Job {job.pk}"),
         Place(Member.objects.exclude(outside_id=""), "outside_id", of_campaign, "erase that worker too, if it is them"),
         Place(Dataset.objects.all(), "name", lambda dataset: "A dataset", in_use),
         Place(FormerName.objects.all(), "name", lambda former: f"A former name of {former.dataset}", in_use),

@@ -47,6 +47,7 @@ class Job(models.Model):
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
+    former_title = models.TextField(blank=True, help_text="What it was for, once that has been removed")
     created_at = models.DateTimeField(auto_now_add=True)
     due_at = models.DateTimeField(null=True, help_text="It does not start before this")
     touched_at = models.DateTimeField(default=timezone.now, help_text="When it was last sent, or last gave a heartbeat")

@@ -102,5 +102,10 @@ class Follow(models.Model):
     objects = FollowQuerySet.as_manager()
 
     @property
+    def title(self) -> str:
+        used = (revision for revision in (self.run.benchmark, self.run.senses) if revision)
+        return f"follow {self.pk} of {' and '.join(revision.dataset.name for revision in used)}, with {self.run.scorer}"
+
+    @property
     def state(self) -> str:
         return self.job.state if self.job else Job.State.DONE

@@ -42,6 +42,10 @@ class Refit(models.Model):
         return self.name
 
     @property
+    def title(self) -> str:
+        return f"refit {self.name} on {self.benchmark}"
+
+    @property
     def state(self) -> str:
         return Job.State.DONE if self.held_out is not None or not self.job else self.job.state
 

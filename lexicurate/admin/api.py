@@ -62,7 +62,7 @@ class Cancel(Endpoint):
     def post(self, request: Request, pk: int) -> Response:
         """Stop a job that is queued or running."""
         jobs.cancel(status.numbered(pk))
-        return self.one(status.described([status.numbered(pk)])[0])
+        return self.one(status.described([pk])[0])
 
 
 class Retry(Endpoint):
@@ -72,7 +72,7 @@ class Retry(Endpoint):
     def post(self, request: Request, pk: int) -> Response:
         """Queue again a job that failed or was cancelled."""
         jobs.retry(status.numbered(pk))
-        return self.one(status.described([status.numbered(pk)])[0])
+        return self.one(status.described([pk])[0])
 
 
 class ModelRuleSerializer(serializers.Serializer[Any]):

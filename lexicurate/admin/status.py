@@ -12,6 +12,8 @@ from curation.models import Job, Worker
 from curation.models.jobs import Queue
 from lexicurate.admin.subjects import subjects
 
+SEARCHED = ("pk", "function", "argument", "parent_id", "former_title", "state", "attempts", "error", "queue", "worker")
+
 
 def workers() -> list[dict[str, Any]]:
     doing = dict(Job.objects.filter(state=Job.State.RUNNING).values_list("worker", "pk"))
@@ -47,30 +49,34 @@ def broker_answers() -> bool:
     return True
 
 
-def listed(query: str = "", state: str = "", queue: str = "") -> QuerySet[Job] | list[Job]:
-    """Those under way first. A helper is of interest only while it works, or if it failed."""
+def listed(query: str = "", state: str = "", queue: str = "") -> QuerySet[Job, int] | list[int]:
+    """The jobs' numbers, those under way first. A helper is of interest only while it works, or if it failed."""
     jobs = Job.objects.exclude(parent__isnull=False, state__in=[Job.State.DONE, Job.State.CANCELLED])
     jobs = jobs.filter(**{name: value for name, value in (("state", state), ("queue", queue)) if value})
     jobs = jobs.order_by(
         Case(When(state=Job.State.RUNNING, then=0), When(state=Job.State.QUEUED, then=1), default=2), "-pk"
     )
-    return matching(list(jobs), query.casefold().split()[:10]) if query.strip() else jobs
+    return matching(jobs, query.casefold().split()[:10]) if query.strip() else jobs.values_list("pk", flat=True)
 
 
-def matching(jobs: Sequence[Job], terms: Sequence[str]) -> list[Job]:
+def matching(jobs: QuerySet[Job], terms: Sequence[str]) -> list[int]:
     """Those that show the terms as a phrase, such as “analysis 1”; or if none does, those that show each of them."""
-    about = subjects(jobs)
-    texts = {job: shown_text(job, about[job.pk].title).casefold() for job in jobs}
+    rows: list[Any] = list(jobs.values_list(*SEARCHED, named=True))
+    about = subjects(rows)
+    texts = {job.pk: shown_text(job, about[job.pk].title).casefold() for job in rows}
 
-    def showing(phrases: Sequence[str]) -> list[Job]:
-        # A number is matched whole, so that 1 is not found in 12.
-        patterns = [re.compile(rf"(?!(?<=\d)\d){re.escape(phrase)}(?!(?<=\d)\d)") for phrase in phrases]
-        return [job for job, text in texts.items() if all(pattern.search(text) for pattern in patterns)]
+    def showing(phrases: Sequence[str]) -> list[int]:
+        numbers = list(texts)
+        for phrase in phrases:
+            # A number is matched whole, so that 1 is not found in 12.
+            whole = re.compile(rf"(?!(?<=\d)\d){re.escape(phrase)}(?!(?<=\d)\d)")
+            numbers = [number for number in numbers if phrase in texts[number] and whole.search(texts[number])]
+        return numbers
 
     return showing([" ".join(terms)]) or showing(terms)
 
 
-def shown_text(job: Job, title: str) -> str:
+def shown_text(job: Any, title: str) -> str:
     attempt = f"attempt {job.attempts}" if job.attempts > 1 else ""
     return "\n".join([f"job {job.pk}", title, job.state, attempt, job.error, job.queue, job.worker])
 
@@ -81,7 +87,9 @@ def numbered(number: int) -> Job:
     raise NotFound(f"There is no job {number}.")
 
 
-def described(jobs: Sequence[Job]) -> list[dict[str, Any]]:
+def described(numbers: Sequence[int]) -> list[dict[str, Any]]:
+    by_number = Job.objects.in_bulk(numbers)
+    jobs = [by_number[number] for number in numbers if number in by_number]
     about, fields = subjects(jobs), ("queue", "state", "worker", "done", "total", "attempts", "error", "created_at")
     return [
         {"id": job.pk, "helps": job.parent_id, "starts_at": job.due_at if job.is_put_off else None}

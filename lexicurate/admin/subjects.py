@@ -2,20 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from django.db.models import F
+from django.db.models import F, Model, QuerySet
 from django.urls import reverse_lazy
 
-from curation.database import chunks
-from curation.models import Job
 from curation.models.audits import Audit
 from curation.models.errands import Reading
 from curation.models.jobs import job_owners
 from curation.models.previews import Preview
 from curation.models.proposals import Batch
-from evaluation.models import Comparison, Follow, Refit
+from evaluation.models import Analysis, Comparison, Follow, Refit, Run
 from evaluation.reports.parts import address_of
+
+FEW = 1000  # as many as a page lists at most
 
 
 class Subject(NamedTuple):
@@ -24,35 +24,53 @@ class Subject(NamedTuple):
     is_wanted: bool = False  # whether this is still the job of what it makes, and so can be tried again
 
 
-def subjects(jobs: Sequence[Job]) -> dict[int, Subject]:
+class JobRow(Protocol):
+    """A job, or just these of its columns."""
+
+    pk: int
+    function: str
+    argument: int
+    parent_id: int | None
+    former_title: str
+
+
+def subjects(jobs: Sequence[JobRow]) -> dict[int, Subject]:
     """By job. Whatever a job makes points to its latest job, and the earlier ones have that function and argument."""
-    alike: dict[tuple[str, int], list[Job]] = defaultdict(list)
+    alike: dict[tuple[str, int], list[JobRow]] = defaultdict(list)
     for job in jobs:
         alike[job.function, job.argument].append(job)
     functions, arguments = {function for function, _ in alike}, list({argument for _, argument in alike})
-    about = {job.pk: Subject(unowned_title(job)) for job in jobs}
+    about = {}
     for model in job_owners():
-        bulky = [field.name for field in model._meta.fields if field.get_internal_type() == "JSONField"]
-        owners: Any = model._default_manager.filter(job__function__in=functions).annotate(function=F("job__function"))
-        for some in chunks(arguments):
-            for owner in owners.filter(pk__in=some).select_related().defer(*bulky):
-                title, address = title_and_address(owner)
-                for job in alike.get((owner.function, owner.pk), ()):
-                    about[job.pk] = Subject(title, address, is_wanted=owner.job_id == job.pk)
-    return about
+        owners = to_name(model).filter(job__function__in=functions).annotate(function=F("job__function"))
+        # Asking by key costs more than reading them all, when a search wants nearly all.
+        for owner in owners.filter(pk__in=arguments) if len(arguments) <= FEW else owners:
+            title, address = title_and_address(owner)
+            for job in alike.get((owner.function, owner.pk), ()):
+                about[job.pk] = Subject(title, address, is_wanted=owner.job_id == job.pk)
+    return {job.pk: about.get(job.pk) or Subject(unowned_title(job)) for job in jobs}
 
 
-def unowned_title(job: Job) -> str:
-    return f"helping job {job.parent_id}" if job.parent_id else f"{job.function.split('.')[-2]} (since removed)"
+def to_name(model: type[Model]) -> QuerySet[Any]:
+    """Its rows, with little more than their titles need."""
+    if model in (Run, Analysis):  # there are many, and each is known by its number
+        return model._default_manager.only("job")
+    bulky = [field.name for field in model._meta.fields if field.get_internal_type() == "JSONField"]
+    return model._default_manager.select_related().defer(*bulky)
+
+
+def unowned_title(job: JobRow) -> str:
+    if job.parent_id:
+        return f"helping job {job.parent_id}"
+    return job.former_title or f"{job.function.split('.')[-2]} (since removed)"
 
 
 def title_and_address(owner: Any) -> tuple[str, Any]:
     match owner:
-        case Follow(run=run):
-            datasets = " and ".join(revision.dataset.name for revision in (run.benchmark, run.senses) if revision)
-            return f"follow {owner.pk} of {datasets}, with {run.scorer}", reverse_lazy("timeline", args=[run.pk])
+        case Follow():
+            return owner.title, reverse_lazy("timeline", args=[owner.run_id])
         case Refit():
-            return f"refit {owner.name} on {owner.benchmark}", reverse_lazy("refit", args=[owner.pk])
+            return owner.title, reverse_lazy("refit", args=[owner.pk])
         case Comparison():
             return f"comparison of run {owner.first_id} and run {owner.second_id}", address_of(owner)
         case Audit():

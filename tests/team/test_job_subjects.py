@@ -7,6 +7,7 @@ from curation.models import Job
 from evaluation import following
 from evaluation.analyses import work
 from evaluation.models import Analysis, Follow, Refit
+from lexicurate.admin import subjects
 from tests.evaluation.test_impact import edit
 
 FUNCTIONS = """
@@ -47,6 +48,9 @@ def test_whatever_status_shows_can_be_searched_for(toy, cli, admin, django_captu
     assert admin.get("/status/").text.count('name="retry"') == 1  # the follow's earlier job has been replaced
     following.stop(Follow.objects.get())
     assert 'name="retry"' not in admin.get("/status/").text
+    assert titles(admin, "of b") == [f"{follow} (since stopped)"] * 2
+    monkeypatch.setattr(subjects, "FEW", 1)
+    assert titles(admin, "analysis") == ["analysis 21", "analysis 10", "analysis 1"]
 
 
 def test_a_cancelled_refit_is_retried_unless_another_has_taken_its_name(toy, admin):
@@ -56,6 +60,7 @@ def test_a_cancelled_refit_is_retried_unless_another_has_taken_its_name(toy, adm
         return job.pk
 
     first, second = refit(), refit()
+    assert titles(admin) == ["refit mine on b@1", "refit mine on b@1 (since replaced)"]
     refused = admin.post(f"/api/v1/jobs/{first}/retry/")
     assert (refused.status_code, refused.json()["detail"]) == (409, jobs.GONE)
     assert admin.post(f"/api/v1/jobs/{second}/retry/").json()["state"] == "queued"
