@@ -85,7 +85,7 @@ def prefer_wal() -> None:
 def leave_wal(database: Path) -> None:
     """With an exclusive lock, SQLite can fold an existing log into the database without any shared memory."""
     try:
-        with closing(sqlite3.connect(database, connection.settings_dict["OPTIONS"]["timeout"])) as direct:
+        with closing(sqlite3.connect(database, timeout=connection.settings_dict["OPTIONS"]["timeout"])) as direct:
             direct.execute("PRAGMA locking_mode=EXCLUSIVE")
             direct.execute("PRAGMA journal_mode=DELETE")
     except sqlite3.Error as error:

@@ -51,7 +51,7 @@ def share_file(database: str) -> bool:
     with lock_files_guard:
         if database != ":memory:" and database not in lock_files:
             path = os.path.realpath(database) + SUFFIX
-            lock_file = sqlite3.connect(path, PATIENCE, isolation_level=None, check_same_thread=False)
+            lock_file = sqlite3.connect(path, timeout=PATIENCE, isolation_level=None, check_same_thread=False)
             if not attempt(lock_file, "PRAGMA journal_mode=OFF", "BEGIN", "SELECT * FROM sqlite_master"):
                 lock_file.close()
                 return False

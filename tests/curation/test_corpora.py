@@ -88,7 +88,8 @@ def test_a_malformed_benchmark_is_no_corpus(cli, write, text):
 
 def test_only_the_public_corpora_are_taken_for_corpora(real_data):
     files = [path for path in real_data.glob("*/*") if path.is_file()]
-    assert {path for path in files if is_corpus(Stream.of(path))} == set(real_data.glob("corpus/*"))
+    corpora = {*real_data.glob("corpus/*"), *real_data.glob("languages/*.conllu")}
+    assert {path for path in files if is_corpus(Stream.of(path))} == corpora
 
 
 def test_a_corpus_never_changes_and_is_never_half_written(cli, load, write):

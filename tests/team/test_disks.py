@@ -109,7 +109,7 @@ def test_the_nearest_mount_tells_the_file_system(monkeypatch, path, is_remote):
 
 
 def journal_of(path):
-    with closing(sqlite3.connect(path, 60)) as database:
+    with closing(sqlite3.connect(path, timeout=60)) as database:
         return database.execute("PRAGMA journal_mode").fetchone()[0]
 
 

@@ -181,7 +181,7 @@ def test_two_clicks_on_run_again_in_a_browser(site, tab, write):
     page.goto(f"{site.url}/runs/1/")
     page.on("request", lambda request: request.method == "POST" and posts.append(request))
     box = page.get_by_role("button", name="Run again").bounding_box()
-    with closing(sqlite3.connect(site.home / "lexicurate.sqlite3", 60)) as database:
+    with closing(sqlite3.connect(site.home / "lexicurate.sqlite3", timeout=60)) as database:
         database.execute("BEGIN IMMEDIATE")  # so the first click has no answer yet when the second comes
         for _ in range(2):
             with page.expect_request("**/again/"):
