@@ -144,7 +144,8 @@ def latest(count: int) -> list[Outcome]:
     sides = ("first", "second")
     related = [f"{side}__{dataset}__dataset" for side in sides for dataset in ("benchmark", "senses")]
     bulky = [f"{side}__{name}" for side in sides for name in Run.BULKY]
-    recent = Comparison.objects.filter(result__isnull=False).select_related(*related).defer(*bulky).order_by("-pk")
+    in_use = Comparison.objects.filter(result__isnull=False, second__benchmark__dataset__is_put_away=False)
+    recent = in_use.select_related(*related).defer(*bulky).order_by("-pk")
     changes: dict[tuple[Run, Run], Outcome] = {}
     for stored in recent[: LOOKED_AT * count]:
         both = in_order(stored.first, stored.second)

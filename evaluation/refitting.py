@@ -34,9 +34,10 @@ def plan(*, benchmark: str, name: str, split: str | None = "", **settings: Any) 
         raise taken(name)
     refit.pairs = chosen_pairs(refit).count()
     if refit.pairs < blend.LEAST_PAIRS:
+        remedy = "" if split == EVERY_PAIR else f" Choose another split, or “{EVERY_PAIR}” for every pair."
         raise UserError(
             f"Fitting needs at least {blend.LEAST_PAIRS} pairs with gold scores, and {refit.source} has {refit.pairs}."
-            + f" Choose another split, or “{EVERY_PAIR}” for every pair." * (split != EVERY_PAIR)
+            f"{remedy}"
         )
     return refit
 

@@ -30,7 +30,8 @@ def build(options: Options, progress: Progress) -> RunList:
             failures.append(f"{len(wanted) - number:,} of the revisions could not be run. {error}")
             break
         except UserError as error:
-            failures.append(f"{benchmark}{f' with {senses}' * bool(senses)} has no ρ. {error}")
+            datasets = f"{benchmark} with {senses}" if senses else benchmark
+            failures.append(f"{datasets} has no ρ. {error}")
     run.refresh_from_db()  # finding its model may have corrected its hash
     history = timeline.history(run)
     return RunList(summary=timeline.sentence(history), runs=[own.pk for own in history], notes=failures)

@@ -90,9 +90,9 @@ def choices_of(source: str) -> dict[str, str]:
     return imported.choices() if source == "table" else {name: name for name in names_of(source)}
 
 
-def field_for(option: Option, required: bool) -> forms.Field | None:
+def field_for(option: Option, required: bool, initial: Any = None) -> forms.Field | None:
     """None for a list with nothing to choose from."""
-    text = option.help + ", one to a line" * (option.many and option.source == "model")
+    text = f"{option.help}, one to a line" if option.many and option.source == "model" else option.help
     common: dict[str, Any] = {"label": option.label, "help_text": text and f"{text}.", "required": required}
     if option.source == "frames":
         return forms.CharField(widget=forms.Textarea({"rows": 3}), **common)
@@ -103,8 +103,10 @@ def field_for(option: Option, required: bool) -> forms.Field | None:
         if option.many:
             return forms.MultipleChoiceField(choices=choices, widget=forms.CheckboxSelectMultiple, **common)
         unset = {"": "default" if option.choices or option.source == "weights" else "none"}
-        if required:  # the first of several would be taken unnoticed
-            unset = {"": "Choose one"} if len(choices) > 1 else {}
+        if required:
+            # The first would be taken unnoticed: of several, or in place of one that has been put away.
+            is_in_doubt = len(choices) > 1 or (choices and initial and initial not in choices)
+            unset = {"": "Choose one"} if is_in_doubt else {}
         return forms.ChoiceField(choices={**unset, **choices}, **common)
     if option.many:
         return Lines(option.type, **common)
@@ -119,7 +121,7 @@ class OptionsForm(SectionedForm):
         super().__init__(*data, **options)
         for name in names:
             option = OPTIONS[name]
-            if not (field := field_for(option, option.required or name in needs)):
+            if not (field := field_for(option, option.required or name in needs, self.initial.get(name))):
                 continue
             self.fields[name] = field
             if option.source in KINDS and not option.many:

@@ -31,7 +31,7 @@ def weight_list(request: Request) -> HttpResponse:
     found = containing(Refit.objects.described().order_by("-pk"), query, ("name", "benchmark__dataset__name", "model"))
     own = paged(request, found)
     shipped = [weights for weights in pair_settings.shipped_weights() if query.strip().lower() in weights["name"]]
-    context = {"page": own, "shipped": shipped * (own.number == 1)}
+    context = {"page": own, "shipped": shipped if own.number == 1 else []}
     return render(request, "evaluation/weights.html", context)
 
 

@@ -10,7 +10,6 @@ from typing import Any, NamedTuple
 
 import matplotlib.style
 import numpy as np
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 from matplotlib.ticker import MaxNLocator
@@ -117,8 +116,9 @@ def places(series: Sequence[dict[str, Any]]) -> list[int]:
     return [methods.index(own["method"]) if "method" in own else number for number, own in enumerate(series)]
 
 
-def legend_above(figure: Figure, axes: Axes) -> None:
-    handles, names = axes.get_legend_handles_labels()
+def legend_above(figure: Figure, handles: Sequence[Any], series: Sequence[dict[str, Any]]) -> None:
+    """Left to find them, matplotlib would skip each series whose name starts with an underscore."""
+    names = [own["name"] for own in series]
     columns = 3 if max(map(width, names), default=0) < 24 else 2
     figure.legend(handles, short(names), loc="outside upper left", ncols=columns, handletextpad=0.3)
 
@@ -137,7 +137,7 @@ def scatter(figure: Figure, look: Theme, panels: list[dict[str, Any]]) -> None:
             "pairs": {"marker": "o", "alpha": alpha, "markeredgewidth": 0},
             "antonyms": {"marker": "^", "alpha": 0.9, "fillstyle": "none" if panel["left_out"] else "full"},
         }
-        names = "Other pairs" if antonyms else "Pairs", "Antonyms" + ", left out of ρ" * panel["left_out"]
+        names = "Other pairs" if antonyms else "Pairs", "Antonyms, left out of ρ" if panel["left_out"] else "Antonyms"
         for (group, style), name, colour in zip(looks.items(), names, look.colours, strict=False):
             gold, scores = np.array(panel[group])
             if len(gold):
@@ -185,11 +185,11 @@ def lines(
 
     `ticks` names the x, and `zero` marks y = 0.
     """
-    axes = figure.add_subplot()
+    axes, handles = figure.add_subplot(), []
     for own, place in zip(series, places(series), strict=True):
         colour, marker = look.colour(place), MARKERS[place % len(MARKERS)]
         value, low, high = estimates(own["points"])
-        axes.plot(x, value, marker=marker, markersize=5, markevery=1 + len(x) // 40, color=colour, label=own["name"])
+        handles += axes.plot(x, value, marker=marker, markersize=5, markevery=1 + len(x) // 40, color=colour)
         if len(x) > 1:
             axes.fill_between(x, low, high, color=colour, alpha=0.12, linewidth=0)
         else:
@@ -202,7 +202,7 @@ def lines(
         axes.axhline(0, color=look.ink, linewidth=0.8)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.grid()
-    legend_above(figure, axes)
+    legend_above(figure, handles, series)
 
 
 def estimates(points: Sequence[Sequence[float | None] | None]) -> np.ndarray:
@@ -222,12 +222,12 @@ def bars(
         rounds, turn = divmod(drawn[colour], len(HATCHES))
         drawn[colour] += 1
         hatch = HATCHES[turn] * (2 + rounds)
-        axes.bar(x, value, step * 0.92, color=colour, label=own["name"], hatch=hatch, hatchcolor=look.paper)
+        axes.bar(x, value, step * 0.92, color=colour, hatch=hatch, hatchcolor=look.paper)
         axes.vlines(x, low, high, color=look.ink, linewidth=1)
     axes.set_xticks(range(len(groups)), groups)
     axes.set(xlabel=xlabel, ylabel=ylabel)
     axes.grid(axis="y")
-    legend_above(figure, axes)
+    legend_above(figure, axes.containers, series)
 
 
 def intervals(figure: Figure, look: Theme, names: list[str], points: list[Any], xlabel: str) -> None:

@@ -48,6 +48,13 @@ def legend_colours(chart):
     return colours
 
 
+@pytest.mark.parametrize(("kind", "axis"), [("lines", "x"), ("bars", "groups")])
+def test_the_legend_has_every_series_whatever_its_name(kind, axis):
+    series = [{"name": name, "points": [[0.5, 0.4, 0.6]]} for name in ("_old.vec", "new.vec")]
+    chart = Chart("c", "", kind, {axis: [1], "series": series, "xlabel": "", "ylabel": ""})
+    assert legend_colours(chart) == {"_old.vec": "#0072b2", "new.vec": "#d55e00"}
+
+
 def test_a_method_has_one_colour_in_every_figure(toy, cli):
     options = ("b", "--model", SMALL_MODEL, "--senses", "s", "--method", "sense-max", "--method", "dict-word")
     for kind in ("layers", "polysemy"):

@@ -64,6 +64,17 @@ def test_the_home_page_shows_a_change_once_and_forwards(toy, cli, admin, monkeyp
     assert "uses an earlier revision" in admin.get(backwards_page).text
 
 
+def test_a_dataset_that_is_put_away_leaves_the_home_page_and_no_other_takes_its_place(toy, cli, load, admin):
+    load("copy", "\n".join(toy.lines))
+    edit(None, 1, score="40")
+    earlier, later = (cli("evaluate", name, *toy.static)["run"] for name in ("b@1", "b@2"))
+    assert headlines(admin) == [(earlier, later)]
+    cli("dataset", "put-away", "b")
+    assert headlines(admin) == []
+    field = admin.get(f"/runs/new/?like={later}").context["form"].fields["benchmark"]
+    assert field.choices == [("", "Choose one"), ("copy", "copy")]
+
+
 def test_the_impact_form_starts_from_the_last_run(toy, cli, load, admin, person):
     def initial(query=""):
         form = admin.get(f"/analyses/new/impact/{query}").context["form"]

@@ -29,15 +29,16 @@ OTHER_PAIRS = "word1,word2,score,pos\n" + "".join(
 )
 
 
-@pytest.mark.parametrize("layout", ["shared", "copied", "folder"])
+@pytest.mark.parametrize("layout", ["shared", "copied"])
 def test_the_shipped_weights_know_their_model_in_every_layout(layout, tmp_path, monkeypatch):
     weights = blend.shipped("simverb-small")
     source = checkpoints.locate(weights.model).folder
     monkeypatch.setattr(hub.constants, "HF_HUB_CACHE", str(tmp_path))
-    snapshot = lay_out(source, tmp_path, weights.model, "copied" if layout == "folder" else layout)
-    checkpoint = checkpoints.locate(str(snapshot) if layout == "folder" else weights.model)
+    snapshot = lay_out(source, tmp_path, weights.model, layout)
+    names = [weights.model, str(snapshot)] if layout == "copied" else [weights.model]  # a copy is a plain folder too
+    located = {(checkpoint.folder, checkpoint.digest) for checkpoint in map(checkpoints.locate, names)}
     shutil.rmtree(tmp_path)
-    assert (checkpoint.folder, checkpoint.digest) == (snapshot, weights.model_digest)
+    assert located == {(snapshot, weights.model_digest)}
 
 
 def test_weights_know_their_encoder_under_another_name():
