@@ -18,7 +18,7 @@ from curation.database import chunks
 from curation.errors import UserError
 from curation.jobs import Progress
 from evaluation import former_digests, scorers, vector_store
-from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_LAYER
+from evaluation.choices import DEFAULT_MODEL, DEFAULT_MODEL_DIGEST, DEFAULT_MODEL_LAYER
 from evaluation.encoders import checkpoints
 from evaluation.encoders.checkpoints import Checkpoint
 from evaluation.encoders.uses import Use
@@ -117,7 +117,8 @@ def locate(model: str) -> Checkpoint:
 
 def layer_of(checkpoint: Checkpoint, chosen: int | None) -> int:
     if chosen is None:
-        return DEFAULT_MODEL_LAYER if checkpoint.name == DEFAULT_MODEL else (checkpoint.layers + 1) // 2
+        is_default = checkpoint.name == DEFAULT_MODEL or checkpoint.digest == DEFAULT_MODEL_DIGEST
+        return DEFAULT_MODEL_LAYER if is_default else (checkpoint.layers + 1) // 2
     if chosen > checkpoint.layers:
         raise UserError(f"{checkpoint.name} has no layer {chosen}. Choose one from 0 to {checkpoint.layers}.")
     return chosen

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 DEFAULT_MODEL = "sentence-transformers/all-mpnet-base-v2"
+DEFAULT_MODEL_DIGEST = "2286317dd1c826bf41a51e9a1548d3f9b8ccd299565d7bd12825ac9747cacccc"  # a copy has its layer too
 DEFAULT_MODEL_LAYER = 4  # chosen on SimVerb's development split: see docs/methods.md
 
 # These were chosen on the same split: see docs/pair-scoring.md. The first weights are the default.

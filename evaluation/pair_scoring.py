@@ -17,7 +17,7 @@ from evaluation.encoders.uses import Use
 from evaluation.methods import Scores
 from evaluation.models import Run
 from evaluation.models.runs import public
-from evaluation.pair_settings import weights_named
+from evaluation.pair_settings import take_weights, weights_named
 from evaluation.pairs import context, definitions
 from evaluation.pairs.blend import Weights, fit_name
 from evaluation.pairs.frames import Frames, frames_for
@@ -55,6 +55,8 @@ def in_context(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
 
 
 def blended(run: Run, pairs: Sequence[Pair], progress: Progress) -> Scores:
+    if not run.weights:
+        take_weights(run, cache.locate(run.model).digest)
     weights = weights_named(run.weights, run.edition)
     seen = weights.has_seen(pairs)
     if all(seen):

@@ -1,5 +1,6 @@
 """The settings of the methods that score pairs: their defaults, and the weights that a name stands for."""
 
+from itertools import chain
 from typing import Any
 
 from curation.errors import NotFound, UserError
@@ -32,13 +33,22 @@ def settle(run: Run) -> None:
     run.frames = frames.tidy(run.frames)
     if run.method == "pair-context" and run.senses:
         run.examples = True
-    if run.method == "blend":
-        own = (name for name, model in SHIPPED_WEIGHTS.items() if run.model in ("", model))
-        run.weights = run.weights or next(own, next(iter(SHIPPED_WEIGHTS)))
-        weights = weights_named(run.weights)
-        has_frames = run.weights not in SHIPPED_WEIGHTS or is_english(run.benchmark.language)
-        for name in ("model", "encoder", "examples", *["frames"] * has_frames):
-            setattr(run, name, getattr(run, name) or getattr(weights, name))
+    # Any other model may be a copy of a shipped one, and only scoring will read its bytes.
+    if run.method == "blend" and (run.weights or run.model in ("", *SHIPPED_WEIGHTS.values())):
+        take_weights(run)
+
+
+def take_weights(run: Run, model_digest: str = "") -> None:
+    """Unless some are named, the shipped weights that were fitted with the run's model; or else the default ones."""
+    if not run.weights:
+        by_name = (name for name, model in SHIPPED_WEIGHTS.items() if run.model in ("", model))
+        by_bytes = (name for name in SHIPPED_WEIGHTS if blend.shipped(name).model_digest == model_digest)
+        run.weights = next(chain(by_name, by_bytes, SHIPPED_WEIGHTS))
+    weights = weights_named(run.weights)
+    run.model, run.encoder = run.model or weights.model, run.encoder or weights.encoder
+    run.examples = run.examples or weights.examples
+    if run.weights not in SHIPPED_WEIGHTS or is_english(run.benchmark.language):
+        run.frames = run.frames or weights.frames
 
 
 def described(name: str, weights: blend.Weights | Refit) -> dict[str, Any]:

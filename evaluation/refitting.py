@@ -12,7 +12,7 @@ from curation.formats.records import Pair
 from curation.models import FACTS, Job, User
 from curation.models.facts import FactQuerySet
 from curation.validation import check
-from evaluation import runs, scorers, scoring
+from evaluation import pair_settings, runs, scorers, scoring
 from evaluation.choices import SHIPPED_WEIGHTS
 from evaluation.models import Refit, Run
 from evaluation.models.refits import EVERY_PAIR
@@ -23,6 +23,7 @@ SETTINGS = ("model", "encoder", "frames", "examples")
 
 def plan(*, benchmark: str, name: str, split: str | None = "", **settings: Any) -> Refit:
     run = runs.plan(benchmark=benchmark, method="blend", **settings)
+    pair_settings.take_weights(run)  # for what was left unsaid
     try:
         split = EVERY_PAIR if split == EVERY_PAIR else cells.split(split or "") or "dev"
     except ValueError as error:

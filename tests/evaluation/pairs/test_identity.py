@@ -15,6 +15,7 @@ from django.apps import apps
 from curation.formats.streams import silent
 from curation.models.proposals import Batch
 from evaluation import cache, following, former_digests, provenance, runs
+from evaluation.choices import DEFAULT_MODEL_LAYER, INFERENCE_MODEL
 from evaluation.encoders import checkpoints, digests
 from evaluation.models import Follow, Refit, Run, Vector
 from evaluation.pairs import blend
@@ -39,6 +40,18 @@ def test_the_shipped_weights_know_their_model_in_every_layout(layout, tmp_path, 
     located = {(checkpoint.folder, checkpoint.digest) for checkpoint in map(checkpoints.locate, names)}
     shutil.rmtree(tmp_path)
     assert located == {(snapshot, weights.model_digest)}
+
+
+def test_a_copy_of_a_model_has_its_defaults(cli, load, tmp_path):
+    load("d", DEFINITIONS)
+    load("b", OTHER_PAIRS)
+    reader = checkpoints.locate(INFERENCE_MODEL).folder
+    run = cli("evaluate", "b", "--senses", "d", "--method", "blend", "--model", reader)
+    assert (run["weights"], run["encoder"]) == ("simverb-small", SMALL_MODEL)
+    assert not any("other models" in remark for remark in run["remarks"])
+    # The default weights read definitions with the default model, so they hold its true hash.
+    copy = checkpoints.Checkpoint("/models/copy", tmp_path, blend.shipped("simverb").encoder_digest, layers=12)
+    assert cache.layer_of(copy, None) == DEFAULT_MODEL_LAYER
 
 
 def test_weights_know_their_encoder_under_another_name():
