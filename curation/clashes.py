@@ -3,11 +3,12 @@
 from collections.abc import Collection
 from typing import Any, NamedTuple
 
+from curation.evidence.edits import ABOUT_THE_WORDS, under_words
 from curation.evidence.sources import JUDGED_FIELDS, Evidence, spellings_of
 from curation.evidence.totals import RULES, shown
 from curation.formats.cells import loosely
 from curation.formats.columns import write_record
-from curation.formats.records import VOTES, Sentence
+from curation.formats.records import VOTES, Sentence, Tuple
 
 WHOLE_ROW = "row"
 PART = "answers in "  # and the campaign's name and the row's number: each campaign's part is a cell of its own
@@ -28,6 +29,8 @@ def merge(base: Any, mine: Any, theirs: Any, keep_mine: Collection[str] = ()) ->
         return Merged(theirs, [])
     if mine is None or theirs is None or (base and (overtakes(base, mine, theirs) or overtakes(base, theirs, mine))):
         return Merged(mine if WHOLE_ROW in keep_mine else theirs, [WHOLE_ROW])
+    if type(base) in JUDGED_FIELDS and base.key != mine.key == theirs.key:  # as when a sheet is imported again
+        base = under_words(base, mine.key, is_respelt=loosely(base.key) in spellings_of(mine))
     was, my, their = map(cells_of, (base or blank(mine), mine, theirs))
     cells, clashes = {}, []
     for name in {**their, **my}:
@@ -36,7 +39,11 @@ def merge(base: Any, mine: Any, theirs: Any, keep_mine: Collection[str] = ()) ->
             clashes.append(name)
             is_mine = name in keep_mine
         cells[name] = (my if is_mine else their).get(name)
-    return Merged(row_of(cells, mine, theirs), clashes)
+    row = row_of(cells, mine, theirs)
+    if isinstance(row, Tuple) and "sentence" not in clashes:
+        is_for_these_words = any((row.key, row.sentence) == (side.key, side.sentence) for side in (mine, theirs))
+        row = row if is_for_these_words else row._replace(sentence="")  # the other side has respelt them
+    return Merged(row, clashes)
 
 
 def blank(row: Any) -> Any:
@@ -49,7 +56,8 @@ def overtakes(base: Any, one: Any, other: Any) -> bool:
     """Whether one side made the row a statement about other words, while the other side worked on the old one."""
     if type(base) not in JUDGED_FIELDS or one.key in (base.key, other.key) or loosely(base.key) in spellings_of(one):
         return False
-    return other.key != base.key or Evidence.of(other) != Evidence.of(base)
+    is_described_anew = any(getattr(other, n) != getattr(base, n) for n in ABOUT_THE_WORDS.get(type(base), ()))
+    return other.key != base.key or is_described_anew or Evidence.of(other) != Evidence.of(base)
 
 
 def cells_of(row: Any) -> dict[str, Any]:

@@ -103,21 +103,25 @@ def decide(evidence: Evidence, name: str, value: Any) -> Evidence:
     return evidence.deciding(name, value)
 
 
-def with_words(before: Any, typed: Any, is_respelt: bool) -> tuple[Any, Any]:
-    """Both rows under the typed words. Unless only the spelling changed, they lose what was said of the old ones.
+def under_words(row: Any, key: Sequence[str], is_respelt: bool) -> Any:
+    """Unless only the spelling changed, the row loses what was said of its old words.
 
     A pair keeps the score and the flag that its file gave it, since those are all that a benchmark has.
     """
+    kind, words = type(row), dict(zip(key_names(type(row)), key, strict=True))
+    if is_respelt or loosely(key) in spellings_of(row):
+        return respelt(row, **words)
+    if kind is Pair:
+        return shown(row._replace(**words), Evidence(Evidence.of(row).own))
+    gone = [*JUDGED_FIELDS[kind], *ABOUT_THE_WORDS[kind], "decided", "evidence"]
+    return row._replace(**words, **{name: kind._field_defaults[name] for name in gone})
+
+
+def with_words(before: Any, typed: Any, is_respelt: bool) -> tuple[Any, Any]:
+    """Both rows under the typed words. Only the cells that were typed too differ between them."""
     if before.key == typed.key:
         return before, typed
-    kind, words = type(before), dict(zip(key_names(type(before)), typed.key, strict=True))
-    if is_respelt or loosely(typed.key) in spellings_of(before):
-        start = respelt(before, **words)
-    elif kind is Pair:
-        start = shown(before._replace(**words), Evidence(Evidence.of(before).own))
-    else:
-        gone = [*JUDGED_FIELDS[kind], *ABOUT_THE_WORDS[kind], "decided", "evidence"]
-        start = before._replace(**words, **{name: kind._field_defaults[name] for name in gone})
+    kind, start = type(before), under_words(before, typed.key, is_respelt)
     untouched = [name for name in kind._fields if getattr(before, name) == getattr(typed, name)]
     if kind is Tuple and typed.votes != before.votes:  # the five counts are one statement
         untouched = [name for name in untouched if name not in VOTES]

@@ -233,6 +233,28 @@ def test_a_sheet_can_say_that_only_the_spelling_changed(rated, export, publish):
     assert stored()[1][:1] + stored()[1][8:9] == ("dogg", 3)
 
 
+@pytest.mark.parametrize("again", [[], ["--respelt"]])
+def test_a_sheet_with_a_changed_word_can_be_imported_twice(rated, export, publish, again):
+    rated()
+    sheet = export()
+    sheet.rows[0]["relatum1"] = "dogg"
+    sheet.send("--respelt")
+    publish(without="r0")
+    assert not sheet.send(*again)["stored"]
+
+
+def test_a_sentence_about_the_old_words_does_not_reach_the_new_ones(start, raters, export, publish, edit):
+    start("dogg,IsA,animal\ncat,IsA,animal\n", "--judgments", 3)
+    sheet = export()
+    answer(raters, [5, 5, 5])
+    publish()
+    edit(2, relatum2="banana")
+    sheet.rows[0]["relatum1"], sheet.rows[1]["sentence"] = "dog", "A cat is an animal."
+    assert "cat · IsA · animal, row" in sheet.refusal("--respelt")
+    sheet.send("--respelt", "--keep", "theirs")
+    assert [(row.votes5, row.sentence) for row in stored().values()] == [(3, ""), (0, "")]
+
+
 def test_publishing_goes_through_edits_that_are_made_meanwhile(start, raters, edit, publish, admin, monkeypatch):
     start(4, "--judgments", 3)
     answer(raters, [5, 5, 5])
