@@ -75,7 +75,12 @@ def commit(
     base = seen or (dataset.revision() if dataset.head else None)
     if by_hand and dataset.kind == INVENTORY:
         changes = with_moves_decided(changes)
-    with nullcontext() if len(changes) > CHUNK else writers.turn(dataset), writers.claim(dataset) as writer:
+    is_large = len(changes) > CHUNK
+    if is_large and base and (latest := Dataset.objects.get(pk=dataset.pk).revision()) != base:
+        # Catching up with another large write is slow, and a writer that is silent for long loses its turn.
+        changes, description = caught_up(changes, description, base, latest, gives_way)
+        base = latest
+    with nullcontext() if is_large else writers.turn(dataset), writers.claim(dataset) as writer:
         stored = writer.dataset
         head = stored.revision() if stored.head else None
         before = head.description if head else Description()

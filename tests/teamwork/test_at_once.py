@@ -10,10 +10,13 @@ from django.utils import timezone
 
 from annotations import campaigns
 from annotations.models import Campaign
-from curation import jobs, revisions, writers
+from curation import catching_up, jobs, revisions, writers
+from curation.formats.reading import open_sources
 from curation.formats.records import Pair
+from curation.importing import plan_sources
 from curation.models import FACTS, Dataset
 from tests.site import Client
+from tests.teamwork.conftest import stored
 
 
 def test_a_large_campaign_is_published_while_someone_keeps_editing(site, write):
@@ -39,6 +42,24 @@ def test_a_large_campaign_is_published_while_someone_keeps_editing(site, write):
     assert site.run("show", "d")["statuses"] == {"accepted": size}
     live = "SELECT count(*) FROM curation_tuple WHERE retired_in IS NULL"
     assert site.sql(live) + site.sql(f"{live} AND source = 'checked'") == [(size,), (edits.result(),)]
+
+
+def test_a_large_write_does_not_lose_its_turn_while_it_catches_up(load, edit, write, monkeypatch):
+    load("d", "a,b,1\nc,d,2\ne,f,3\n")
+    plan = plan_sources(name="d", sources=open_sources([write("a,b,7\nc,d,8\ne,f,3\n")]))
+    edit(3, "pairs", score=9)
+    carry_over = catching_up.carry_over
+
+    def carry_over_slowly(*arguments):
+        monkeypatch.setattr(catching_up, "carry_over", carry_over)
+        edit(3, "pairs", pos="noun")
+        return carry_over(*arguments)
+
+    monkeypatch.setattr(catching_up, "carry_over", carry_over_slowly)
+    monkeypatch.setattr(revisions, "CHUNK", 1)
+    monkeypatch.setattr(writers, "ABANDONED", timedelta(0))
+    plan.store(None)
+    assert [(pair.score, pair.pos) for pair in stored(Pair).values()] == [(7, ""), (8, ""), (9, "noun")]
 
 
 def test_one_of_two_campaigns_with_one_name_is_made(site, write):
