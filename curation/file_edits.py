@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
-from curation.changes import Change
+from curation.changes import Change, with_moves_decided
 from curation.database import chunks
 from curation.evidence import edits, recognising
 from curation.formats.columns import COLUMNS
+from curation.formats.records import Sentence
 from curation.models import FACTS, Revision
 
 NOT_IN_EVERY_EXPORT = {"status", "pos", "decided"}
@@ -43,6 +44,22 @@ def from_elsewhere(typed: Sequence[Change], head: Revision, carried: set[str], i
             after = edits.added(after)
         if after != before:
             yield Change(uid, before, after)
+
+
+def with_new_moves_decided(changes: Sequence[Change], head: Revision) -> list[Change]:
+    """A file that puts a sentence where it once was may only be older than the campaign that moved it.
+
+    So that move is nobody's decision, and publishing again undoes it.
+    """
+    marked = with_moves_decided(changes)
+    earlier = set()
+    for uids in chunks([change.uid for change, other in zip(changes, marked, strict=True) if change != other]):
+        versions = FACTS[Sentence].objects.filter(dataset_id=head.dataset_id, uid__in=uids, retired_in__lte=head.number)
+        earlier.update(versions.values_list("uid", "sense"))
+    return [
+        change if change == other or (change.uid, change.after.sense) in earlier else other
+        for change, other in zip(changes, marked, strict=True)
+    ]
 
 
 def judged_versions(head: Revision, changes: Sequence[Change]) -> dict[int, list[Any]]:

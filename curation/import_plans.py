@@ -132,6 +132,7 @@ class Plan:
             source=self.source,
             description=self.description,
             seen=self.head,
+            by_hand=False,  # the plan has marked the moves that are decisions
             progress=progress,
         )
         stored = {name: getattr(made, name) for name in ("rows", *ACTIONS)}

@@ -10,7 +10,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef
 
 from curation import file_edits, revisions
-from curation.changes import Change, new_relata
+from curation.changes import Change, new_relata, with_moves_decided
 from curation.evidence import edits
 from curation.evidence.sources import JUDGED_FIELDS
 from curation.formats import cells, evalution
@@ -53,7 +53,10 @@ def difference(
         changes = [
             c for c in changes if c.kind is not Sense or c.after.key in used or c.after.key[:2] not in sorted_out
         ]
-    return in_stored_senses(changes, stored[Sense]) if stored.get(Sense) else changes
+    if not (base and stored.get(Sense)):
+        return changes
+    changes = in_stored_senses(changes, stored[Sense])
+    return with_moves_decided(changes) if origin else file_edits.with_new_moves_decided(changes, base)
 
 
 def in_stored_senses(changes: list[Change], senses: dict[int, Sense]) -> list[Change]:

@@ -87,6 +87,20 @@ def test_a_second_publishing_leaves_a_moved_sentence_where_the_curator_put_it(st
     assert stored(Sentence)[5].sense == "1"
 
 
+def test_a_file_that_is_older_than_a_sorting_does_not_outrank_it(start, raters, publish, load, export, cli):
+    start(RUN, task="sense-partition")
+    answer(raters, [BROAD] * 3)
+    publish()
+    load("d", RUN)
+    publish()
+    assert stored(Sentence)[5].sense == "1"
+    sheet = export()
+    sheet.columns.remove("exported_from")
+    sheet.rows[0] |= {"sense": "2", "definition": "manage"}
+    sheet.send()
+    assert "nothing new" in cli.fails("campaign", "publish", "c")
+
+
 def test_a_renamed_sense_is_published_and_a_lemma_that_is_not_is_named(start, raters, publish, edit, admin, cli):
     start(RUN, task="sense-partition")
     answer(raters, [BROAD] * 3)
