@@ -58,7 +58,8 @@ def by_file(before: Row, typed: Row, includes_campaigns: bool, is_respelt: bool 
 
 def copied(original: Row, typed: Row) -> Row:
     """A new row that a person made from a copy of another. The campaigns' parts stay with the original."""
-    copy = by_hand(original, typed._replace(evidence=original.evidence))  # type: ignore[arg-type]
+    with_evidence: Any = typed._replace(evidence=original.evidence)
+    copy: Row = by_hand(original, with_evidence)
     return shown(copy, Evidence.of(copy)._replace(parts=(), renamed={}, aliases=()))
 
 
