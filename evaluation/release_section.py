@@ -56,6 +56,8 @@ def settings(run: Run) -> str:
         run.shown_context,
         run.layer is not None and f"layer {run.layer}",
         f"normalisation {run.normalise}",
+        run.weights and f"weights {run.weights}",
+        run.edition and f"edition {run.edition}",
     ]
     parts += [run.pos, run.antonyms == "drop" and "without antonyms", f"on {run.benchmark}"]
     parts += [run.corpus and f"with the corpus {run.corpus}", run.senses and f"with {run.senses}"]
