@@ -36,9 +36,13 @@ def has_words(context: str) -> bool:
 
 
 def inputs(uses: Iterable[Use], context: str) -> dict[Use, Use]:
-    """Each use as the model reads it, with the use that it came from."""
+    """Each use as the model reads it, with the use that it came from. One that has text before it is read as it is."""
     before, after = SLOT.split(context)
-    return {Use(f"{before}{use.text}{after}", len(before) + use.start, len(before) + use.end): use for use in uses}
+
+    def placed(use: Use) -> Use:
+        return use if use.start else Use(f"{before}{use.text}{after}", len(before), len(before) + use.end)
+
+    return {placed(use): use for use in uses}
 
 
 def by_use(inputs: Mapping[Use, Use], vectors: Mapping[Use, np.ndarray]) -> dict[Use, np.ndarray]:
