@@ -3,7 +3,8 @@
     python -m benchmarks.context_selection SimVerb-500-dev.txt [--sentences] [--model NAME ...]
 
 Each figure is ρ at the model's middle layer, with `z`. The method is `isolated`, or with `--sentences` it is
-`sense-mean` on two of WordNet's examples a word, and X is the sentence. A * marks the model's default.
+`sense-mean` on two of WordNet's examples a word, and X is a sentence whose target comes first.
+A * marks the model's default.
 """
 
 import argparse

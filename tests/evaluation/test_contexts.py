@@ -60,6 +60,7 @@ def test_a_pretrained_decoder_is_far_from_chance_by_default(cli, real_data):
         (("--context", " X"), "run", Use(" run", 1, 4)),
         (("--context", "TEXT: 他们X了"), "run", Use("TEXT: 他们run了", 8, 11)),
         (("--senses", "first"), "run#1", Use(", run daily", 2, 5)),
+        (("--senses", "later"), "run#1", Use("we run", 3, 6)),
         (("--senses", "first", "--context", "X"), "run#1", Use("run daily", 0, 3)),
     ],
 )
@@ -68,6 +69,7 @@ def test_the_vector_is_the_words_own_in_that_text(toy, cli, load, decoder, optio
     load(
         "first", "lemma,pos,sense,sentence\n" + "".join(f"{v},v,1,{v} daily\n" for v in ("run", "walk", "eat", "give"))
     )
+    load("later", "lemma,pos,sense,sentence\n" + "".join(f"{v},v,1,we {v}\n" for v in ("run", "walk", "eat", "give")))
     run = cli("evaluate", "b", "--model", folder, "--layer", 2, "--normalise", "none", *options)
     (expected,) = plain(model, tokenizer, [use], 2)
     exported = vector_export.named_vectors(Run.objects.get(pk=run["run"]), may_encode=False)
