@@ -16,6 +16,7 @@ from annotations import slots
 from annotations.answers import VALUE_TEXT
 from annotations.label_tables import LabelTable, blaming, read_labels
 from annotations.models import Campaign, Item, Judgment, Member, item_code, loosely
+from annotations.models.members import erased_id
 from curation.database import chunks, insert_rows
 from curation.errors import UserError
 from curation.formats import cells, sheets
@@ -123,10 +124,15 @@ def store(campaign: Campaign, given: dict[tuple[int, str], Any]) -> tuple[int, i
 
 
 def members_for(campaign: Campaign, workers: list[str]) -> dict[str, int]:
-    """A pseudonym from our own export is the same person, not a second one. Anyone unknown is added."""
+    """A pseudonym from our own export, or an erased worker's id, means the same person. Anyone unknown is added."""
     members = dict(campaign.members.filter(user=None).values_list("outside_id", "pk"))
     members |= dict(campaign.members.values_list("pseudonym", "pk"))
-    newcomers = [Member(campaign=campaign, outside_id=name) for name in dict.fromkeys(workers) if name not in members]
+    newcomers = []
+    for name in dict.fromkeys(worker for worker in workers if worker not in members):
+        if erased := members.get(erased_id(campaign.pk, name)):
+            members[name] = erased
+        else:
+            newcomers.append(Member(campaign=campaign, outside_id=name))
     return members | {member.outside_id: member.pk for member in Member.objects.bulk_create(newcomers)}
 
 

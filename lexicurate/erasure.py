@@ -8,10 +8,11 @@ import hashlib
 from collections.abc import Collection
 from typing import NamedTuple
 
-from django.db.models import F, Q
+from django.db.models import Q
 
 from annotations import slots
 from annotations.models import Judgment, Member
+from annotations.models.members import erased_id
 from curation import errands, people
 from curation.errors import Conflict, NotFound
 from curation.models import Revision, User
@@ -41,8 +42,8 @@ class Traces(NamedTuple):
     def names(self) -> list[str]:
         """All that they are known by, apart from pseudonyms."""
         accounts = [user.username for user in self.users if not user.is_erased]
-        outside_ids = [member.outside_id for member in self.members if member.outside_id != member.pseudonym]
-        return sorted({*accounts, *filter(None, outside_ids), *(operator.name for operator in self.operators)})
+        outside_ids = [member.outside_id for member in self.members if member.has_telling_id]
+        return sorted({*accounts, *outside_ids, *(operator.name for operator in self.operators)})
 
     @property
     def identity(self) -> str:
@@ -101,6 +102,8 @@ def erase(name: str, replace: Collection[str] = (), identity: str = "") -> Erase
         # An answer holds its campaign's lock, and only then checks its account. So it ends before this, or is refused.
         for member in traces.members:
             member.campaign.locked()
+        # This comes first, since a chosen mention may be in a comment or a file that is about to be deleted.
+        replaced = mentions.replace(names, replace) if names else 0
         for user in traces.users:
             people.close_for_good(user)
         traces = traces._replace(members=memberships(traces.users, traces.members))  # they may just have joined more
@@ -108,10 +111,11 @@ def erase(name: str, replace: Collection[str] = (), identity: str = "") -> Erase
             slots.release(member.campaign.locked(), member=member)
         members = Member.objects.filter(pk__in=[member.pk for member in traces.members])
         members.exclude(user=None).update(outside_id="")
-        members.filter(user=None).update(outside_id=F("pseudonym"))
+        for member in traces.members:
+            if member.user_id is None and member.has_telling_id:
+                members.filter(pk=member.pk).update(outside_id=erased_id(member.campaign_id, member.outside_id))
         Judgment.objects.commented().filter(member__in=members).update(comment="")
         for operator in traces.operators:
             Operator.objects.filter(pk=operator.pk).update(name=people.stand_in())
         errands.tidy()  # an import that failed may still hold its file of workers' ids
-        replaced = mentions.replace(names, replace) if names else 0
     return Erased(traces.judgments, replaced, mentions.find(names) if names else [])

@@ -1,12 +1,19 @@
+import re
 import secrets
 
 from django.db import models
+from django.utils.crypto import salted_hmac
 
 from curation.models import User
 
 
 def pseudonym() -> str:
     return f"p{secrets.token_hex(5)}"
+
+
+def erased_id(campaign_id: int, outside_id: str) -> str:
+    """What replaces an imported worker's id. By it their rows are known again, if their file is imported once more."""
+    return f"erased-{salted_hmac('worker', f'{campaign_id} {outside_id}', algorithm='sha256').hexdigest()[:10]}"
 
 
 class Member(models.Model):
@@ -33,6 +40,11 @@ class Member(models.Model):
 
     def __str__(self) -> str:
         return self.outside_id or str(self.user)
+
+    @property
+    def has_telling_id(self) -> bool:
+        """Whether their outside id still says who they are. Lexicurate 0.1 erased one by storing the pseudonym."""
+        return self.outside_id not in ("", self.pseudonym) and not re.fullmatch("erased-[0-9a-f]{10}", self.outside_id)
 
     @property
     def needs_quiz(self) -> bool:

@@ -141,12 +141,36 @@ def test_an_admin_chooses_each_mention_and_a_stale_choice_does_nothing(load, adm
     assert not User.objects.filter(username="mark").exists()
 
 
+def test_a_chosen_mention_may_be_in_what_erasure_deletes(at_work, admin):
+    ann, lease = at_work
+    judging.judge(user=ann, lease_id=lease, value=5, comment="It is me, Ann")
+    failed = Job.objects.create(function="f", argument=0, state="failed")
+    errand = Errand.objects.create(title="Importing", options={}, author=ann, job=failed)
+    errand.pieces.create(file=0, name="ann.csv", data=b"")
+    shown = [mention["id"] for mention in admin.get("/api/v1/mentions/?name=ann").json()["results"]]
+    erased = admin.post("/api/v1/erasures/", {"name": "ann", "replace": shown}).json()
+    assert (erased.get("replaced"), erased.get("mentions")) == (2, [])
+
+
+def test_an_erased_workers_file_brings_back_neither_their_id_nor_their_votes(at_work, cli, write):
+    def imported():
+        return cli("campaign", "import", "c", write("worker,item,label\nA2TURKER9,dog IsA pet,5\nB1,dog IsA pet,4\n"))
+
+    assert imported()["added"] == 2
+    pseudonym = Member.objects.get(outside_id="A2TURKER9").pseudonym
+    for name in ("A2TURKER9", pseudonym):
+        assert cli("user", "erase", name)["mentions"] == []
+        assert imported()["added"] == 0
+    assert "A2TURKER9" not in cli.text("campaign", "status", "c")
+
+
 def test_text_that_cannot_change_is_listed_and_left(load, person, cli):
     person("ann")
     load("ann", "dog,IsA,pet\n")
     cli("release", "ann", "1", "--authors", "Lee, Ann")
     left = cli("user", "erase", "ann", "--replace", "all")["mentions"]
-    assert [(mention["id"], mention["text"]) for mention in left] == [(None, "ann"), (None, "Lee, Ann")]
+    names = [(None, "ann"), (None, "ann")]  # the dataset's, and the one that the release keeps
+    assert [(mention["id"], mention["text"]) for mention in left] == [*names, (None, "Lee, Ann")]
 
 
 def test_a_stale_page_does_not_erase_the_next_holder_of_a_name(admin, person, cli):
