@@ -3,6 +3,7 @@
 from typing import Self
 
 from django.db import models
+from django.db.models import Exists, Max, OuterRef
 from django.utils import timezone
 
 from curation.errors import NotFound
@@ -16,6 +17,9 @@ class BatchQuerySet(models.QuerySet["Batch"]):
         if batch := self.select_related("revision__dataset", "job").filter(pk=number).first():
             return batch
         raise NotFound(f"There is no batch of proposals {number}.")
+
+    def open(self) -> Self:
+        return self.filter(Exists(Proposal.objects.open().filter(batch=OuterRef("pk"))))
 
 
 class Batch(models.Model):
@@ -50,8 +54,9 @@ class ProposalQuerySet(models.QuerySet["Proposal"]):
         return self.open().update(state=Proposal.State.WITHDRAWN)
 
     def scores(self) -> dict[tuple[str, ...], float]:
-        """By the key of the pair or tuple."""
-        return {tuple(subject.split("\t")): score for subject, score in self.values_list("subject", "score")}
+        """Those of the latest batch, by the key of the pair or tuple."""
+        latest = self.filter(batch=self.aggregate(latest=Max("batch"))["latest"])
+        return {tuple(subject.split("\t")): score for subject, score in latest.values_list("subject", "score")}
 
     def decide(self, state: str, person: User | None) -> int:
         return self.undecided().update(state=state, decided_by=person, decided_at=timezone.now())

@@ -1,13 +1,13 @@
 """Reading and dismissing the proposals about a benchmark's pairs or a relation set's tuples."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from curation.database import containing
 from curation.errors import NotFound
 from curation.formats.records import Pair, Tuple
 from curation.models import FACTS, Revision, User
-from curation.models.proposals import Proposal, ProposalQuerySet
+from curation.models.proposals import Batch, Proposal, ProposalQuerySet
 from evaluation.suggestions import rows
 
 
@@ -15,16 +15,27 @@ def record_of(revision: Revision) -> Any:
     return Pair if rows.task_of(revision) == rows.ANTONYMS else Tuple
 
 
-def search(revision: Revision, query: str = "", kind: str = "") -> ProposalQuerySet:
-    """The open ones are all of one batch, which is stored likeliest first. So no page has to sort them."""
-    still_open = Proposal.objects.of(revision).open().filter(batch__task=rows.task_of(revision))
-    found = Proposal.objects.open().filter(batch=still_open.values("batch")[:1])
-    found = found.prefetch_related("batch").order_by("pk")
+def rankings(revision: Revision) -> list[Batch]:
+    """One for each person who has asked, the latest first."""
+    asked = Batch.objects.filter(revision__dataset=revision.dataset_id, task=rows.task_of(revision))
+    return list(asked.open().select_related("author").order_by("-pk"))
+
+
+def chosen(rankings: Sequence[Batch], person: User, number: str = "") -> Batch | None:
+    """With no number, the person's own, or else the latest."""
+    if number:
+        return next((batch for batch in rankings if str(batch.pk) == number), None)
+    return min(rankings, key=lambda batch: batch.author != person, default=None)
+
+
+def search(ranking: Batch | None, query: str = "", kind: str = "") -> ProposalQuerySet:
+    """A ranking is stored likeliest first, so no page has to sort it."""
+    found = Proposal.objects.open().filter(batch=ranking).prefetch_related("batch").order_by("pk")
     return containing(found.filter(kind=kind) if kind else found, query, ["subject"])
 
 
 def dismiss(*, revision: Revision, number: int, author: User | None) -> None:
-    """If the model has been asked again meanwhile, this dismisses what the new ranking says of that row too."""
+    """This dismisses what every ranking says of that row, including one that has replaced this one."""
     undecided = Proposal.objects.of(revision).undecided().filter(batch__task=rows.task_of(revision))
     if not (proposal := undecided.filter(pk=number).first()):
         raise NotFound(f"{revision.dataset} has no open proposal {number}. It may have been dismissed.")

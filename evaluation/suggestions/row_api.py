@@ -37,12 +37,17 @@ class RowsEndpoint(Endpoint):
 
 class Suggestions(RowsEndpoint):
     @extend_schema(
-        parameters=query(q="Search the words", kind="antonym, plausible or doubtful"),
+        parameters=query(
+            q="Search the words",
+            kind="antonym, plausible or doubtful",
+            batch="The id that asking gave. By default, your own last ranking, or else the latest",
+        ),
         responses=RowProposalSerializer(many=True),
     )
     def get(self, request: Request, name: str) -> Response:
         """List a model's open proposals about a benchmark's pairs or a relation set's tuples, likeliest first."""
-        return self.many(reviewing.search(self.head_revision(), self.parameter("q"), self.parameter("kind")))
+        ranking = reviewing.chosen(reviewing.rankings(self.head_revision()), self.user, self.parameter("batch"))
+        return self.many(reviewing.search(ranking, self.parameter("q"), self.parameter("kind")))
 
     @extend_schema(request=AskAboutRowsSerializer, responses={202: BatchSerializer})
     def post(self, request: Request, name: str) -> Response:

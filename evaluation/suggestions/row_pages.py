@@ -49,12 +49,16 @@ def review(request: Request, name: str) -> HttpResponse:
         reviewing.dismiss(revision=head, number=posted_id(request, "dismiss"), author=request.user)
         return redirect(request.get_full_path())
     task = rows.task_of(head)
-    found = paged(request, reviewing.search(head, request.GET.get("q", ""), request.GET.get("kind", "")))
+    rankings = reviewing.rankings(head)
+    ranking = reviewing.chosen(rankings, request.user, request.GET.get("batch", ""))
+    found = paged(request, reviewing.search(ranking, request.GET.get("q", ""), request.GET.get("kind", "")))
     context = {
         "dataset": head.dataset,
         "title": TITLES[task],
         "task": CAMPAIGN_TASKS[task],
         "table": "pairs" if task == rows.ANTONYMS else "tuples",
+        "rankings": rankings,
+        "ranking": ranking,
         "page": found,
         "cases": reviewing.with_rows(head, found),
         "filters": {"kind": [rows.PLAUSIBLE, rows.DOUBTFUL]} if task == rows.TUPLES else {},

@@ -45,7 +45,7 @@ def perform_job(batch_id: int, progress: Progress) -> None:
 
 
 def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
-    """Replace the dataset's open proposals, and return the new ones, likeliest first."""
+    """Replace the ranking that the same person asked for before, and return the new one, likeliest first."""
     from evaluation import cache  # the hub client is slow to import, and pages do not need it
 
     checkpoint = cache.locate(batch.model)
@@ -54,10 +54,11 @@ def perform(batch: Batch, progress: Progress) -> ProposalQuerySet:
     found = list(propose(batch, lambda questions: cache.answer(checkpoint, questions, progress).vectors))
     dismissed = set(batches.earlier(batch).filter(state=Proposal.State.DISMISSED).values_list("kind", "subject"))
     fresh = [proposal for proposal in found if (proposal.kind, proposal.subject) not in dismissed]
+    replaced = batches.earlier(batch).filter(batch__author=batch.author)
     with transaction.atomic():
         # The last ranking is kept out of sight, so that a page which still shows it can dismiss from it.
-        batches.earlier(batch).filter(state=Proposal.State.WITHDRAWN).delete()
-        batches.earlier(batch).withdraw()
+        replaced.filter(state=Proposal.State.WITHDRAWN).delete()
+        replaced.withdraw()
         return batches.store(batch=batch, found=sorted(fresh, key=lambda proposal: -proposal.score))
 
 

@@ -1,3 +1,5 @@
+from django.db.models import F
+
 from annotations.models import Item
 from curation import jobs
 from curation.models.proposals import Batch
@@ -82,3 +84,28 @@ def test_review_on_the_web(cli, load, admin, person, tiny):
     load("b", "\n".join(line for line in PAIRS.splitlines() if not line.startswith(rest[0]["words"][0])))
     text = admin.get(page).text
     assert ("model’s proposals" in text, text.count("removed or reworded")) == (True, 1)
+
+
+def test_asking_again_leaves_another_curators_ranking(cli, load, person, tiny):
+    def ask(curator):
+        curator.post(address, {"model": tiny, "wordnet": False})
+        jobs.execute(Batch.objects.latest("pk").job_id)
+        return listed(curator)
+
+    def listed(curator, **query):
+        return [row["id"] for row in curator.get(address, query).json()["results"]]
+
+    load("b", PAIRS)
+    cli("evaluate", "b", "--method", "pair-context", "--model", tiny)
+    address = "/api/v1/datasets/b/suggestions/"
+    ann, bob, cy = (person(name, "researcher") for name in ("ann", "bob", "cy"))
+    anns, _, bobs = ask(ann), ask(bob), ask(bob)
+    first, _, last = Batch.objects.order_by("pk")
+    assert (listed(ann), listed(cy), listed(bob, batch=first.pk)) == (anns, bobs, anns)
+    assert f'href="?batch={last.pk}">bob' in ann.get("/datasets/b/suggestions/").text
+    assert ann.delete(f"{address}{anns[0]}/").status_code == 204
+    assert listed(bob) == bobs[1:]
+
+    last.proposals.update(score=F("pk"))  # the reverse of Ann's order
+    cli("campaign", "create", "c", "--dataset", "b", "--task", "antonyms")
+    assert queue()[0] == tuple(last.proposals.latest("pk").key)
