@@ -9,7 +9,7 @@ from rest_framework.response import Response
 
 from annotations import judging, leases
 from annotations.models import Campaign, Judgment, Lease, Member
-from curation.api.endpoint import Endpoint
+from curation.api.open_pages import PageEndpoint
 from curation.models import Role
 
 STATUSES = (
@@ -55,7 +55,7 @@ def progress(member: Member, lease: Lease | None) -> dict[str, Any]:
     return {"next": lease and leases.offer(lease.pk, lease.item, member.campaign), **leases.standing(member, lease)}
 
 
-class Next(Endpoint):
+class Next(PageEndpoint):
     role = Role.ANNOTATOR
 
     @extend_schema(
@@ -70,7 +70,7 @@ class Next(Endpoint):
         return Response(status=204, headers={"Work-Status": found["status"]})
 
 
-class Resume(Endpoint):
+class Resume(PageEndpoint):
     role = Role.ANNOTATOR
 
     @extend_schema(request=None, responses=JudgedSerializer)
@@ -79,7 +79,7 @@ class Resume(Endpoint):
         return Response(progress(*leases.next_for(user=self.user, name=name)))
 
 
-class Judge(Endpoint):
+class Judge(PageEndpoint):
     role = Role.ANNOTATOR
 
     @extend_schema(request=AnswerSerializer, responses={201: JudgedSerializer, 200: JudgedSerializer})
@@ -89,7 +89,7 @@ class Judge(Endpoint):
         return Response(progress(member, following), status=201 if is_new else 200)
 
 
-class Mine(Endpoint):
+class Mine(PageEndpoint):
     role = Role.ANNOTATOR
     serializer_class = OwnSerializer
 

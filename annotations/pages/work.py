@@ -2,6 +2,7 @@
 
 from django.http import HttpResponse
 from django.shortcuts import render
+from django.views.decorators.csrf import ensure_csrf_cookie
 
 from annotations.models import Campaign
 from annotations.tasks import TASKS
@@ -17,6 +18,7 @@ def campaign_list(request: Request) -> HttpResponse:
     return render(request, "annotations/list.html", {"page": paged(request, found), "filters": {"task": TASKS}})
 
 
+@ensure_csrf_cookie
 @page(Role.ANNOTATOR)
 def annotate(request: Request, name: str) -> HttpResponse:
     campaign = Campaign.objects.visible_to(request.user).named(name)

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 from drf_spectacular.utils import extend_schema
@@ -8,10 +9,11 @@ from rest_framework.response import Response
 
 from curation import overhauls, previews
 from curation.api.datasets import REVISION, ChangeSerializer, ReasonSerializer, RevisionSerializer
-from curation.api.endpoint import Endpoint, query
+from curation.api.endpoint import query
 from curation.api.errands import PREFER, ErrandSerializer, accepted
+from curation.api.open_pages import PageEndpoint
 from curation.catching_up import SIDES
-from curation.errors import Conflict, Forbidden
+from curation.errors import Conflict, UserError
 from curation.formats.records import BENCHMARK, Sentence
 from curation.models import Dataset, Revision, Role
 from curation.senses import adding, boards, proposals, rules, saving, versions, worklist
@@ -93,6 +95,26 @@ class AttemptSerializer(RowsSerializer):
     )
 
 
+class AttemptsField(serializers.ListField):
+    """A draft that is not valid was not stored, so it is left out. Refusing it would stop every later save."""
+
+    def run_child_validation(self, data: Any) -> list[Any]:
+        valid = []
+        for sent in data:
+            with suppress(serializers.ValidationError):
+                valid.append(self.child.run_validation(sent))
+        return valid
+
+
+def attempts_in(given: Mapping[str, Any]) -> list[versions.Attempt]:
+    """The unanswered saves that may have been stored."""
+    attempts = []
+    for sent in given["unanswered"]:
+        with suppress(UserError):
+            attempts.append(versions.Attempt(draft_in({**given, **sent}), sent["keep"]))
+    return [attempt for attempt in attempts if not attempt.draft.sizes[boards.UNSORTED]]
+
+
 class SaveSerializer(AttemptSerializer, WhichSerializer):
     revision = serializers.IntegerField(min_value=1, help_text="The one you read. What was saved since is merged")
     message = text()
@@ -102,7 +124,7 @@ class SaveSerializer(AttemptSerializer, WhichSerializer):
         max_length=5000,
         help_text="The proposals that you took up",
     )
-    unanswered = serializers.ListField(
+    unanswered = AttemptsField(
         child=AttemptSerializer(),
         default=list,
         max_length=20,
@@ -162,20 +184,17 @@ class ApplySerializer(RulesSerializer, ReasonSerializer):
     revision = serializers.IntegerField(
         min_value=1, help_text="The one you previewed. A later change to a lemma that it changes gives 409"
     )
+    previewed = text(help_text="As the preview gave it. If the proposed merges have changed since, the answer is 409")
 
 
-class InventoryEndpoint(Endpoint):
+class InventoryEndpoint(PageEndpoint):
     role = Role.RESEARCHER
 
     def check_permissions(self, request: Request) -> None:
-        """A board's page says whose it is, and of which inventory, since it may stay open while those change."""
+        """A board's page says which inventory it shows, since another may take that name while it is open."""
         super().check_permissions(request)
-        if not (opened := request.headers.get("X-Board")):
-            return
-        user, _, dataset = opened.partition(" ")
-        if user != str(self.user.pk):
-            raise Forbidden("Someone else has signed in since this page was opened.")
-        if dataset != str(Dataset.objects.named(self.kwargs["name"]).pk):
+        shown = request.headers.get("X-Page-Dataset")
+        if shown and shown != str(Dataset.objects.named(self.kwargs["name"]).pk):
             raise Conflict("The inventory has been renamed. Open this word there, and your draft will be on its board.")
 
     def revision(self, number: object = None) -> Revision:
@@ -222,7 +241,7 @@ class OneBoard(InventoryEndpoint):
                 seen=self.revision(given["revision"]),
                 draft=draft,
                 author=self.user,
-                unanswered=[versions.Attempt(draft_in(given | sent), sent["keep"]) for sent in given["unanswered"]],
+                unanswered=attempts_in(given),
                 settled=given["keep"],
                 **{name: given[name] for name in ("message", "accepted", "distinct")},
             )
@@ -303,7 +322,8 @@ class PaperRules(InventoryEndpoint):
             return Response({"state": found.job and found.job.state, "error": found.job and found.job.error}, 202)
         changes = previews.as_changes(found, self.paginate_queryset(previews.matching(found)) or [])
         response = self.get_paginated_response(ChangeSerializer(changes, many=True).data)
-        response.data.update(revision=seen.number, counts={name: found.counts[name] for name in rules.COUNTS})
+        counts = {name: found.counts[name] for name in rules.COUNTS}
+        response.data.update(revision=seen.number, previewed=options["proposals"], counts=counts)
         return response
 
     @extend_schema(

@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.crypto import salted_hmac
 from django.utils.http import urlencode
+from django.views.decorators.csrf import ensure_csrf_cookie
 
 from curation.errors import UserError
 from curation.formats.records import BENCHMARK, INVENTORY
@@ -58,6 +59,7 @@ def words(request: Request, name: str) -> HttpResponse:
     )
 
 
+@ensure_csrf_cookie
 @page(Role.RESEARCHER)
 def board(request: Request, name: str) -> HttpResponse:
     head = inventory(name)
@@ -160,9 +162,10 @@ def paper_rules(request: Request, name: str) -> HttpResponse:
     chosen = form.cleaned_data
     if request.method == "POST":
         back, chosen["message"] = seen.dataset.get_absolute_url(), request.POST.get("message", "")
+        chosen["previewed"] = request.POST.get("previewed", "")
         return overhauls.revise(request, rules.apply, seen=seen, rows=seen.rows, back=back, **chosen)
     options = rules.preview_options(seen, rules.Rules(**chosen))
     context = overhauls.preview_context(request, seen, rules.preview_job, options)
     if counts := context["preview"].counts:
         context["summary"] = rules.summary(counts)
-    return show(request, "rules", seen, form=form, kept=rules.Rules._fields, **context)
+    return show(request, "rules", seen, form=form, kept=rules.Rules._fields, previewed=options["proposals"], **context)

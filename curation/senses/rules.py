@@ -123,10 +123,15 @@ def trim(board: Board, rules: Rules) -> list[str]:
     return dropped
 
 
+def open_merges(revision: Revision, rules: Rules) -> str:
+    """A mark that changes with the proposed merges that the rules would take. They come and go in one revision."""
+    merges = proposed_merges(revision, rules).aggregate(count=Count("pk"), last=Max("pk", default=0))
+    return f"{merges['count']}-{merges['last']}"
+
+
 def preview_options(revision: Revision, rules: Rules) -> dict[str, Any]:
-    """Proposals come and go while the revision stays, so a stored preview holds only for those that were open."""
     check(rules)
-    return {"rules": rules, "proposals": proposed_merges(revision, rules).aggregate(n=Count("pk"), last=Max("pk"))}
+    return {"rules": rules, "proposals": open_merges(revision, rules)}
 
 
 def preview_job(preview_id: int, progress: Progress) -> None:
@@ -135,9 +140,13 @@ def preview_job(preview_id: int, progress: Progress) -> None:
     previews.complete(preview, found.changes, found.counts)
 
 
-def apply(*, seen: Revision, author: User | None, message: str = "", **rules: Any) -> Revision:
-    """`seen` is the revision that was previewed."""
-    return store(seen, work_out(seen, Rules(**rules)), author, message)
+def apply(*, seen: Revision, author: User | None, message: str = "", previewed: str = "", **settings: Any) -> Revision:
+    """`seen` is the revision that was previewed, and `previewed` is what `open_merges` gave then."""
+    rules = Rules(**settings)
+    outcome = work_out(seen, rules)
+    if previewed and previewed != open_merges(seen, rules):
+        raise Conflict("The model’s proposed merges have changed since the preview. Preview the rules again.")
+    return store(seen, outcome, author, message)
 
 
 def store(seen: Revision, found: Outcome, author: User | None, message: str = "") -> Revision:

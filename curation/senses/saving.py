@@ -40,7 +40,7 @@ def save(
     Nothing is stored while a clash is not `settled`. A new lemma must be `distinct` to stand beside one that differs
     only in case.
     """
-    if waiting := max(board.sizes[UNSORTED] for board in (draft, *(attempt.draft for attempt in unanswered))):
+    if waiting := draft.sizes[UNSORTED]:
         raise UserError(f"Give each new sentence a sense, or remove it. Without one: {waiting:,}.")
     with revisions.writing(seen.dataset) as head:
         start, current = (boards.read(revision, draft.lemma, draft.pos) for revision in (seen, head))

@@ -10,7 +10,7 @@ const takesSeveral = "several" in desk.dataset;
 const say = (text) => ($("note").textContent = text);
 const outbox = new Outbox({
   key: `answer:${desk.dataset.user}:${desk.dataset.campaign}`,
-  csrf: desk.dataset.csrf,
+  user: desk.dataset.user,
   onTrouble: () => say("No connection. Your answer is kept, and will be sent as soon as it can be."),
 });
 

@@ -1,4 +1,5 @@
 // What the board's modules share: elements, calls to the API, dialogs, and a sentence with its target marked.
+import { headersFor } from "./page-calls.js";
 
 export const $ = (id) => document.getElementById(id);
 export const HUES = 6;
@@ -17,9 +18,6 @@ export function say(text, isError = false) {
 
 const firstText = (errors) => (typeof errors === "string" ? errors : Object.values(errors ?? {}).map(firstText).find(Boolean));
 
-// Signing in changes the token, so it is read anew for each call.
-const csrfToken = () => document.cookie.match(/(?:^|; )lexicurate_csrf=([^;]*)/)?.[1] ?? "";
-
 // An error has the `status` and the `reply`, unless no answer came.
 export async function call(method, path, body) {
   const lost = () => {
@@ -27,7 +25,7 @@ export async function call(method, path, body) {
   };
   const response = await fetch(`/api/v1/${path}`, {
     method,
-    headers: { "Content-Type": "application/json", "X-CSRFToken": csrfToken(), "X-Board": $("board").dataset.opened },
+    headers: { ...headersFor($("board").dataset.user), "X-Page-Dataset": $("board").dataset.datasetId },
     body: body && JSON.stringify(body),
   }).catch(lost);
   const isSignedOut = [401, 403].includes(response.status);

@@ -1,10 +1,11 @@
 // Calls to the API that outlast a dropped connection. The server stores a repeated answer once, so retrying is safe.
+import { headersFor } from "./page-calls.js";
 
 export class Refusal extends Error {}
 
 export class Outbox {
-  constructor({ key, csrf, onTrouble }) {
-    Object.assign(this, { key, csrf, onTrouble });
+  constructor({ key, user, onTrouble }) {
+    Object.assign(this, { key, user, onTrouble });
   }
 
   // Try until the server gives a verdict.
@@ -13,7 +14,7 @@ export class Outbox {
       try {
         const response = await fetch(`/api/v1/${path}`, {
           method,
-          headers: { "Content-Type": "application/json", "X-CSRFToken": this.csrf },
+          headers: headersFor(this.user),
           body: body && JSON.stringify(body),
           signal: AbortSignal.timeout(15000),
         });

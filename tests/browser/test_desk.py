@@ -78,6 +78,26 @@ def test_a_dropped_connection_loses_no_answer_and_saves_none_twice(desk):
     assert [label for _, label, _ in stored()] == [1, 2]
 
 
+def test_the_desk_goes_on_once_its_own_annotator_has_signed_in_again(desk, site):
+    def sign_in(name):
+        page.context.clear_cookies()
+        other = page.context.new_page()
+        other.goto(site.admin.post(f"users/{name}/link/")["link"])
+        with other.expect_navigation():
+            other.get_by_role("button", name="Just sign in").click()
+
+    page, stored = desk("relation-rating")
+    ((guest,),) = site.sql("SELECT username FROM curation_user ORDER BY id DESC LIMIT 1")
+    sign_in("ada")
+    press(page, "1")
+    expect(page.locator("#note")).to_contain_text("your last answer is kept")
+    assert page.evaluate("localStorage.length") == 1
+    sign_in(guest)
+    press(page, "1")
+    expect(page.locator("#count")).to_have_text("1 of 4")
+    assert stored() == [("answered", 1, "")]
+
+
 def test_a_double_tap_answers_one_item(desk):
     page, stored = desk("relation-rating", screen=PHONE)
     page.evaluate("""async () => {

@@ -70,7 +70,7 @@ def test_a_page_cannot_save_into_another_inventory_that_has_taken_the_name(two, 
     load("e", RUN)
     ann, _ = two
     ann.drop("3")
-    page = {"X-Board": f"{ann.client.user.pk} {Dataset.objects.named('e').pk}"}
+    page = {"X-Page-Dataset": str(Dataset.objects.named("e").pk)}
     assert "has been renamed" in ann.client.put(f"{API}/board/", ann.board, headers=page).json()["detail"]
 
 

@@ -158,6 +158,17 @@ def test_work_goes_on_after_a_save_with_no_reply(two, outline, arrived):
     assert outline() == {"1": "morning", "2": "company", "3": "dog", "4": "shop", "5": "water"}
 
 
+@pytest.mark.parametrize("fault", [{"sense": ""}, {"sense": "unknown"}, {"sentence": "Run\0"}, {"end": 99}])
+def test_an_unanswered_save_that_would_have_been_refused_stops_no_later_one(two, outline, fault):
+    ann, _ = two
+    ann.add("3", "Run dry")
+    sent = copy.deepcopy({rows: ann.board[rows] for rows in ("senses", "sentences")})
+    sent["sentences"][-1] |= fault
+    assert ann.save(**sent).status_code == 400
+    assert ann.save(unanswered=[sent]).status_code == 201
+    assert outline()["3"] == "dry water"
+
+
 @pytest.mark.parametrize(
     ("removal", "side", "expected", "definition"),
     [

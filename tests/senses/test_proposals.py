@@ -1,3 +1,4 @@
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -65,6 +66,20 @@ def test_the_rules_take_proposed_merges_only_when_asked(suggest, cli, sorted_as,
     assert cli("senses", "rules", "d")["merged"] == 0
     cli("senses", "rules", "d", "--proposed", "--apply")
     assert topics(sorted_as("charge")) == [["Police"], ["The"]]
+
+
+def test_the_rules_take_no_merge_that_was_proposed_after_their_preview(suggest, admin):
+    def apply(previewed):
+        return admin.submit(address, {"seen": 1, "previewed": previewed}).status_code
+
+    suggest("11112323")
+    Proposal.objects.all().delete()
+    address = "/datasets/d/senses/rules/?most=2&least=1&proposed=on"
+    (shown,) = re.findall(r'name="previewed" value="(.*?)"', admin.get(address).text)
+    suggest()
+    assert apply(shown) == 409
+    assert admin.post(f"{API}/rules/", {"revision": 1, "proposed": True, "previewed": shown}).status_code == 409
+    assert apply(admin.get(f"{API}/rules/?proposed=true").json()["previewed"]) == 302
 
 
 def test_an_edit_withdraws_the_proposals_that_it_outdates(suggest, cli):
