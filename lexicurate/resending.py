@@ -4,8 +4,9 @@ Django masks the CSRF token anew for each page that it draws. So two requests wi
 files and cookies are one form sent twice, and a form needs nothing but `{% csrf_token %}` to be covered. The first
 request inserts a row under their hash and stores its answer there. The second waits for that answer and repeats it.
 
-A form that was refused leaves no row. Once the browser has had another form carried out, which may have undone this
-one, sending this one again is deliberate, and it is carried out again.
+A form that was refused leaves no row. Sending one again is deliberate, and it is carried out again, in two cases: the
+browser has since had another form carried out, which may have undone this one, or it was led on to another page and
+has come back. Going back shows the old page with its old token, so a redirect sets a cookie that proves its arrival.
 """
 
 import base64
@@ -32,6 +33,8 @@ from lexicurate.refusals import database_failure, is_api, refusal
 logger = logging.getLogger(__name__)
 KEPT = timedelta(hours=1)
 PATIENCE = timedelta(seconds=20)  # a request that waits takes up one of the server's threads
+LEAVING = timedelta(seconds=10)  # a form can still be clicked while the page that it led to is loading
+RECEIPT = "lexicurate_answered"
 UNANSWERED = (
     "You have sent this form already, and it is still being worked on or was interrupted. "
     "Reload this page to see how it ended. To send it afresh, go back and reload the form."
@@ -117,10 +120,24 @@ def claim_or_repeat(request: HttpRequest, sending: Sending) -> HttpResponse | No
             except IntegrityError:
                 continue
             return None
-        if sent.answer is not None:
+        if sent.answer is None:
+            time.sleep(0.05)
+        elif has_come_back(request, sent):
+            SentForm.objects.filter(key=sent.key, answered_at=sent.answered_at).delete()
+        else:
             return unpacked(sending.cipher.decrypt(bytes(sent.answer)))
-        time.sleep(0.05)
     return refusal(request, UNANSWERED, 409)
+
+
+def has_come_back(request: HttpRequest, sent: SentForm) -> bool:
+    """Whether the browser got this answer, a redirect, and has had time to leave the form's page."""
+    assert sent.answered_at
+    has_arrived = request.COOKIES.get(RECEIPT) == receipt_for(sent.answered_at)
+    return has_arrived and timezone.now() - sent.answered_at > LEAVING
+
+
+def receipt_for(answered_at: datetime) -> str:
+    return str(answered_at.timestamp())
 
 
 def was_carried_out(response: HttpResponse) -> bool:
@@ -132,7 +149,11 @@ def was_carried_out(response: HttpResponse) -> bool:
 
 @transaction.atomic
 def keep(sending: Sending, response: HttpResponse, began_at: datetime) -> None:
-    now, answer = timezone.now(), packed(response)
+    now = timezone.now()
+    if response.has_header("Location"):
+        is_secure = settings.SESSION_COOKIE_SECURE
+        response.set_cookie(RECEIPT, receipt_for(now), max_age=KEPT, secure=is_secure, httponly=True, samesite="Lax")
+    answer = packed(response)
     SentForm.objects.filter(browser=sending.browser, answered_at__lt=began_at, expires_at__gt=now).update(
         expires_at=now
     )

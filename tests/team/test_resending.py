@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from copy import deepcopy
 from datetime import timedelta
+from functools import partial
 from pathlib import Path
 from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, ProxyHandler, build_opener
@@ -21,6 +22,7 @@ from curation.models.errands import Errand
 from evaluation.models import Run
 from lexicurate import resending
 from lexicurate.models import SentForm
+from tests.evaluation.test_impact import edit
 from tests.site import Site
 
 TOKEN = re.compile(r'name="csrfmiddlewaretoken" value="(\w+)"')
@@ -102,6 +104,17 @@ def test_going_back_to_redo_what_another_form_undid_is_deliberate(ada, person):
         send(role=role, is_active="on")
         ann.refresh_from_db()
         assert ann.role == role
+
+
+def test_going_back_runs_again_on_what_has_changed_since(ada, admin, toy, cli, monkeypatch):
+    number = cli("evaluate", "b", *toy.static)["run"]
+    send = partial(ada.open(f"/runs/{number}/"), f"/runs/{number}/again/")
+    assert send()["Location"] == send()["Location"]  # the second click comes while the next page loads
+    monkeypatch.setattr(resending, "LEAVING", timedelta(0))
+    edit(admin.user, 1, score="9")  # by no form, as the board and other people make their edits
+    first, second = ada.twice(send)
+    assert second["Location"] == first["Location"]  # an answer that was lost is repeated however late
+    assert list(Run.objects.order_by("pk").values_list("benchmark__number", flat=True)) == [1, 1, 2]
 
 
 def test_an_upload_is_told_by_its_bytes(ada):
