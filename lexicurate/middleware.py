@@ -3,7 +3,8 @@ import time
 from collections.abc import Callable
 
 from django.db import DataError, InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseRedirect, StreamingHttpResponse
+from django.middleware.common import CommonMiddleware
 
 from curation.errors import UserError
 from lexicurate.refusals import database_failure, plainly, refusal
@@ -43,6 +44,16 @@ class SiteMiddleware:
         if isinstance(error, OperationalError | InterfaceError):
             return database_failure(request, error)
         return None
+
+
+class SameRequestRedirect(HttpResponseRedirect):
+    status_code = 308
+
+
+class SlashMiddleware(CommonMiddleware):
+    """Adds the slash that an address lacks. After Django's 301 a client drops the body, and its write does nothing."""
+
+    response_redirect_class = SameRequestRedirect
 
 
 def drop_body(response: HttpResponseBase) -> None:

@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.test import Client
 
 from annotations.models import Campaign
 from curation.models import Dataset
@@ -111,3 +112,10 @@ def test_an_answer_to_head_has_no_body(site, embedded):
         connection.sendall(b"HEAD /sign-in/ HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
         headers, _, body = connection.makefile("rb").read().partition(b"\r\n\r\n")
     assert (re.search(rb"Content-Length: [1-9]", headers) is not None, body) == (True, b"")
+
+
+def test_a_write_to_an_address_without_its_slash_is_still_a_write(admin, cli, load):
+    load("d", "dog,IsA,animal\n")
+    cli("campaign", "create", "c", "--dataset", "d", "--task", "relation-rating")
+    Client.patch(admin, "/api/v1/campaigns/c", {"cap": 7}, "application/json", follow=True)
+    assert Campaign.objects.get().cap == 7
