@@ -120,7 +120,7 @@ class Outcome:
         d = self.split
         moved = " and ".join(f"{n:,} {what}" for n, what in ((d.removed, "left out"), (d.added, "added")) if n)
         if d.from_pairs is None:
-            return f"The runs share {d.shared:,} pairs, which give no ranking to compare their scores by."
+            return f"The pairs that the runs share ({d.shared:,}) give no ranking to compare their scores by."
         if not moved and not d.from_gold:
             return f"Both runs score the same {d.shared:,} pairs."
         which = f"{signed(d.from_pairs)} comes from which pairs are scored ({moved or 'the same'})"

@@ -80,7 +80,7 @@ def control_notes(outcome: Outcome) -> list[str]:
 
 def split_notes(outcome: Outcome) -> list[str]:
     splits = outcome.result["splits"]
-    if not splits:
+    if not any(change["delta"] for change in splits.values()):
         return []
     text = " and ".join(f"by {signed(own['delta'])} on the {name} split" for name, own in sorted(splits.items()))
     one_sided = splits.keys() >= {"dev", "test"} and splits["dev"]["ci"][0] > max(0, splits["test"]["delta"])

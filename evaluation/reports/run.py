@@ -35,8 +35,10 @@ def notes(run: Run) -> list[str]:
 
 def antonym_notes(run: Run) -> list[str]:
     """ρ the other way: without the flagged pairs if the run counts them, and with them if it drops them."""
-    if not run.with_antonyms or not run.without_antonyms:
+    if not run.with_antonyms:
         return []
+    if not run.without_antonyms:
+        return ["Without the pairs flagged as antonyms, there is no ranking to correlate."]
     flagged = run.with_antonyms["scored"] - run.without_antonyms["scored"]
     pairs = "1 pair flagged as an antonym" if flagged == 1 else f"{flagged:,} pairs flagged as antonyms"
     side, other = ("With", run.with_antonyms) if run.antonyms == "drop" else ("Without", run.without_antonyms)

@@ -65,9 +65,9 @@ def has_counted_antonyms(runs: list[Run]) -> bool:
     return any(run.without_antonyms and run.antonyms == "keep" for run in runs)
 
 
-def without_antonyms(run: Run) -> Figure:
-    """On a revision with no flags, that is the run's own ρ."""
-    return run.without_antonyms or {"spearman": run.spearman, "ci": run.ci}
+def without_antonyms(run: Run) -> Figure | None:
+    """On a revision with no flags, that is the run's own ρ. None if the flags leave nothing to correlate."""
+    return run.without_antonyms if run.with_antonyms else {"spearman": run.spearman, "ci": run.ci}
 
 
 def report(run: Run) -> Report:
@@ -110,9 +110,9 @@ def sentence(runs: list[Run]) -> str:
     if len(runs) == 1:
         return f"Only one revision has been run with these settings, and ρ was {rho(runs[0].spearman)}."
     text = f"Over {len(runs):,} evaluated revisions, ρ went {course(runs[0].spearman, runs[-1].spearman)}."
-    if has_counted_antonyms(runs):
-        first, last = (without_antonyms(run)["spearman"] for run in (runs[0], runs[-1]))
-        text += f" Without antonyms it went {course(first, last)}."
+    first, last = without_antonyms(runs[0]), without_antonyms(runs[-1])
+    if has_counted_antonyms(runs) and first and last:
+        text += f" Without antonyms it went {course(first['spearman'], last['spearman'])}."
     return text
 
 

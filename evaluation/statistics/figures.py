@@ -75,12 +75,15 @@ def change_by_split(first: Sequence[Row], second: Sequence[Row]) -> dict[str, Ch
     return changes
 
 
-def with_and_without_antonyms(rows: Sequence[Row]) -> tuple[Correlation, Correlation] | tuple[None, None]:
-    """Neither, when no pair is flagged or the others give no ranking."""
-    if any(row.is_antonym for row in rows):
-        with suppress(UserError):
-            return correlation(rows), correlation(unflagged(rows))
-    return None, None
+def with_and_without_antonyms(rows: Sequence[Row]) -> tuple[Correlation | None, Correlation | None]:
+    """Neither when no pair is flagged, and only the first when the other pairs give no ranking."""
+    if not any(row.is_antonym for row in rows):
+        return None, None
+    with_them = correlation(rows)
+    try:
+        return with_them, correlation(unflagged(rows))
+    except UserError:
+        return with_them, None
 
 
 def change_without_antonyms(first: Sequence[Row], second: Sequence[Row]) -> ChangeWithoutAntonyms | None:

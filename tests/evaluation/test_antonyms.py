@@ -43,6 +43,7 @@ def test_new_flags_lead_the_next_runs_summary(toy, cli, admin, flags):
     for change in (run["change"], cli("impact", "c", *toy.static)):
         assert (change["delta"], change["without_antonyms"]["delta"]) == (0, pytest.approx(without - whole))
         assert change["summary"].startswith("Without antonyms (")
+        assert not any("ρ changed by 0" in note for note in change.get("notes", ()))
         assert (
             f"0 before), revision 2 of c (“Flag antonyms”) moved ρ from {rho(whole)} to {rho(without)}"
             in change["summary"]
@@ -80,3 +81,15 @@ def test_a_releases_card_says_what_new_flags_did(toy, cli, flags, release):  # n
     cli("release", "c", "2", "--public")
     whole, without = expected(toy)
     assert f"the release moved ρ from {rho(whole)} to {rho(without)}" in public_face("c", "2")
+
+
+def test_flags_on_every_pair_leave_no_figure_without_them(toy, cli, load):
+    pairs = [f"{pair.words[0]},{pair.words[1]},{pair.gold}" for pair in toy.pairs]
+    for flagged in (1, len(pairs)):
+        rows = [f"{pair},{'antonym' if place < flagged else ''}" for place, pair in enumerate(pairs)]
+        load("c", "\n".join(["word1,word2,score,antonym", *rows]))
+        run = cli("evaluate", "c", *toy.static)
+    assert "antonyms, there is no ranking" in cli.text("report", run["run"])
+    timeline = cli("timeline", run["run"])
+    assert [row["ρ, no antonyms"] is None for row in timeline["tables"]["timeline"]] == [True, False]
+    assert "Without antonyms" not in timeline["summary"]
