@@ -24,6 +24,8 @@ def download(address: str, checksum: str, folder: Path) -> Path:
         cause = "the proxy, which HTTPS_PROXY or the system's settings name, refused or could not be reached"
     except requests.exceptions.SSLError:
         cause = "the server's certificate is not trusted. Behind a proxy that has its own, set REQUESTS_CA_BUNDLE"
+    except (requests.exceptions.InvalidSchema, requests.exceptions.MissingSchema) as error:
+        cause = f"its address or the proxy's is of a kind that cannot be used ({error})"
     except requests.HTTPError as error:
         cause = f"the server answered {getattr(error.response, 'status_code', 'with an error')}"
     except requests.RequestException:

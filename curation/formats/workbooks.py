@@ -76,7 +76,7 @@ def write_workbook(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> byte
             return None if value == "" else value
         if len(written := escaped(value)) > CELL_LENGTH:  # openpyxl would cut it short without a word
             raise UserError(
-                f"A cell holds at most {CELL_LENGTH:,} characters, and {value!a:.60}… has more. Export as CSV."
+                f"A cell holds at most {CELL_LENGTH:,} characters, and {value[:30]!r}… has more. Export as CSV."
             )
         if value.isalpha() and value.lower() not in ("true", "false"):
             return value

@@ -65,4 +65,7 @@ def test_a_proxy_that_refuses_or_alters_the_file_is_reported_as_such(proxy, monk
     monkeypatch.setenv("LEXICURATE_MIRROR", f"https://{proxy.mirror}")
     with pytest.raises(UserError, match="could not be downloaded: the proxy"):
         wordnet.load_wordnet()
+    monkeypatch.setenv("LEXICURATE_MIRROR", proxy.mirror)  # with no scheme, so nothing is asked of it
+    with pytest.raises(UserError, match="of a kind that cannot be used"):
+        wordnet.load_wordnet()
     assert wordnet.nltk_copy() is None
