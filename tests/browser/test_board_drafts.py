@@ -12,7 +12,7 @@ def curator(site, write, tab):
     """Open the board as a new researcher, in a browser of their own."""
     unmarked = table(*(("go", "1", "", f"Go, go {n}") for n in ("one", "two", "three"))).split("\n", 1)[1]
     site.run("import", write(RUN + unmarked), "--name", "d")
-    site.serve()
+    site.serve("serve", "--no-worker")
 
     def curator(name, address=BOARD):
         page = tab(site.user(name, "researcher")["link"])
