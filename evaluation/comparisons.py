@@ -61,7 +61,9 @@ def work_out(first: Run, second: Run, progress: jobs.Progress) -> dict[str, Any]
     both_keep = first.antonyms == second.antonyms == "keep"
     without_antonyms = figures.change_without_antonyms(one, two) if both_keep else None
     progress(2, 3)
-    controls = impact.controls(one, two)
+    controls, moved = impact.controls(one, two), movers(one, two, by_uid)
+    if without_antonyms and not moved["pairs"]:  # if anything changed it is the flags, and the report leads with them
+        moved = movers(figures.unflagged(one), figures.unflagged(two), by_uid)
     return {
         "total": total,
         "parts": impact.parts(one, two)._asdict(),
@@ -69,7 +71,7 @@ def work_out(first: Run, second: Run, progress: jobs.Progress) -> dict[str, Any]
         "without_antonyms": without_antonyms,
         "controls": controls
         and {"actual": controls.actual, "random": controls.random._asdict(), "same_gold": controls.same_gold._asdict()},
-        **movers(one, two, by_uid),
+        **moved,
     }
 
 

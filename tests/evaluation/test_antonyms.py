@@ -48,6 +48,9 @@ def test_new_flags_lead_the_next_runs_summary(toy, cli, admin, flags):
             f"0 before), revision 2 of c (“Flag antonyms”) moved ρ from {rho(whole)} to {rho(without)}"
             in change["summary"]
         )
+    moved = cli("impact", "c", *toy.static)["tables"]["pairs"][0]
+    assert (moved["First"], moved["Second"]) in [pair.words for pair in toy.pairs if pair.antonym]
+    assert (moved["Change"], moved["Changed in"].partition(" by ")[0]) == ("left out", "c@2")
     for page in ("/", f"/runs/{run['run']}/"):
         assert f'">{signed(without - whole)}</p>' in admin.get(page).text
 
