@@ -9,7 +9,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 from curation.errors import UserError
 from curation.formats import cells
 from curation.formats.dictionaries import Inventory
-from curation.formats.glosses import split_gloss
+from curation.formats.glosses import SEPARATORS, split_gloss
 from curation.formats.streams import Progress, Stream, in_turn
 
 CREATIVE_COMMONS = re.compile(r"creativecommons\.org/licenses/([a-z-]+)/(\d\.\d)")
@@ -79,7 +79,7 @@ class Resource:
         self.examples[synset] += [
             Example(text, lexicon.source, lexicon) for text in split_gloss(opening + rest).examples
         ]
-        self.definitions.setdefault(synset, definition)
+        self.definitions.setdefault(synset, definition.rstrip(SEPARATORS))
         self.examples[synset] += examples_in(element, lexicon)
 
     def add_entry(self, element: Element, lexicon: Lexicon) -> None:

@@ -84,7 +84,7 @@ def test_a_whole_gloss_in_lmf_is_split_too(load):
         "s",
         """<LexicalResource><Lexicon id="x" language="en">
         <LexicalEntry id="e"><Lemma writtenForm="odd" partOfSpeech="a"/><Sense id="s" synset="y"/></LexicalEntry>
-        <Synset id="y"><Definition>like the letter "q"; "an odd day"- A. Writer</Definition></Synset>
+        <Synset id="y"><Definition>like the letter "q":; "an odd day"- A. Writer</Definition></Synset>
         </Lexicon></LexicalResource>""",
     )
     assert [sense.definition for sense in rows("s", Sense)] == ['like the letter "q"']
