@@ -8,7 +8,8 @@ from rest_framework.response import Response
 from curation.api.endpoint import Endpoint
 from curation.models import Role
 from curation.models.proposals import Batch
-from curation.senses.api import DraftSerializer, InventoryEndpoint, draft_in
+from curation.senses.api import InventoryEndpoint
+from curation.senses.serializers import DraftSerializer, draft_in
 from evaluation.suggestions import batches, senses
 
 

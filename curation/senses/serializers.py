@@ -1,0 +1,180 @@
+"""What the API of boards takes and gives."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from rest_framework import serializers
+
+from curation.api.datasets import ReasonSerializer
+from curation.catching_up import SIDES
+from curation.errors import UserError
+from curation.senses import boards, proposals, versions, worklist
+
+ROW_ID: dict[str, Any] = {
+    "required": False,
+    "min_value": -(2**53),
+    "max_value": 10**9,
+    "help_text": "Absent or negative for a new row",
+}
+
+
+def text(**options: Any) -> Any:
+    return serializers.CharField(default="", allow_blank=True, **options)
+
+
+class ColumnSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(**ROW_ID)
+    sense = serializers.CharField()
+    definition = text()
+
+
+class CardSerializer(serializers.Serializer[Any]):
+    id = serializers.IntegerField(**ROW_ID)
+    sense = text(help_text="Empty for a new sentence that awaits a sense")
+    sentence = serializers.CharField(trim_whitespace=False)
+    start = serializers.IntegerField(default=0)
+    end = serializers.IntegerField(default=0, help_text="0 while the target is not marked")
+    source = text()
+    licence = text()
+
+
+class LemmaSerializer(serializers.Serializer[Any]):
+    lemma = serializers.CharField()
+    pos = text()
+
+
+class WhichSerializer(LemmaSerializer):
+    distinct = serializers.BooleanField(
+        default=False, help_text="This is a word of its own, beside a stored one that differs only in case"
+    )
+
+
+class RowsSerializer(serializers.Serializer[Any]):
+    senses = ColumnSerializer(many=True)
+    sentences = CardSerializer(many=True)
+
+
+class ProposalSerializer(LemmaSerializer):
+    id = serializers.IntegerField()
+    kind = serializers.CharField(help_text=", ".join([*proposals.KINDS, proposals.MAP]))
+    text = serializers.CharField()
+    score = serializers.FloatField()
+    model = serializers.CharField(help_text="The model that proposed it")
+    value = serializers.DictField(help_text="With the names that the senses have now")
+    from_sense = serializers.IntegerField(allow_null=True, help_text="The id of the sense that is merged, or left")
+    to_sense = serializers.IntegerField(allow_null=True, help_text="The id of the sense that gains")
+
+
+class DraftSerializer(RowsSerializer, LemmaSerializer):
+    revision = serializers.IntegerField(required=False, help_text="Not read, so that a board can go back as it came")
+    proposals = serializers.ListField(child=serializers.DictField(), required=False, help_text="Not read")
+
+
+class BoardSerializer(RowsSerializer, LemmaSerializer):
+    revision = serializers.IntegerField()
+    proposals = ProposalSerializer(many=True)
+
+
+def draft_in(given: Mapping[str, Any]) -> boards.Board:
+    return boards.parse(lemma=given["lemma"], pos=given["pos"], senses=given["senses"], sentences=given["sentences"])
+
+
+class AttemptSerializer(RowsSerializer):
+    keep = serializers.DictField(
+        child=serializers.ChoiceField(SIDES),
+        default=dict,
+        help_text="For the id of each clash, whose version stays",
+    )
+
+
+class AttemptsField(serializers.ListField):
+    """A draft that is not valid was not stored, so it is left out. Refusing it would stop every later save."""
+
+    def run_child_validation(self, data: Any) -> list[Any]:
+        valid = []
+        for sent in data:
+            with suppress(serializers.ValidationError):
+                valid.append(self.child.run_validation(sent))
+        return valid
+
+
+def attempts_in(given: Mapping[str, Any]) -> list[versions.Attempt]:
+    """The unanswered saves that may have been stored."""
+    attempts = []
+    for sent in given["unanswered"]:
+        with suppress(UserError):
+            attempts.append(versions.Attempt(draft_in({**given, **sent}), sent["keep"]))
+    return [attempt for attempt in attempts if not attempt.draft.sizes[boards.UNSORTED]]
+
+
+class SaveSerializer(AttemptSerializer, WhichSerializer):
+    revision = serializers.IntegerField(min_value=1, help_text="The one you read. What was saved since is merged")
+    message = text()
+    accepted = serializers.ListField(
+        child=serializers.IntegerField(min_value=1, max_value=2**62),
+        default=list,
+        max_length=5000,
+        help_text="The proposals that you took up",
+    )
+    unanswered = AttemptsField(
+        child=AttemptSerializer(),
+        default=list,
+        max_length=20,
+        help_text="Earlier states of this draft that you sent, and got no reply to",
+    )
+
+
+class ClashSerializer(serializers.Serializer[Any]):
+    id = serializers.CharField(help_text="It changes when the clash does")
+    subject = serializers.CharField()
+    was = serializers.CharField()
+    theirs = serializers.CharField()
+    by = serializers.CharField(help_text="Whose “theirs” is")
+    mine = serializers.CharField()
+
+
+class ClashesSerializer(serializers.Serializer[Any]):
+    detail = serializers.CharField()
+    clashes = ClashSerializer(many=True)
+
+
+class LinesSerializer(LemmaSerializer):
+    text = serializers.CharField(help_text="One sentence a line. [Brackets] mark a target that cannot be found")
+    beside = RowsSerializer(required=False, help_text="Your draft. What it has already is left out, as `repeated`")
+
+
+class FoundSerializer(RowsSerializer, LemmaSerializer):
+    repeated = serializers.ListField(child=serializers.CharField())
+
+
+class WordSerializer(LemmaSerializer):
+    state = serializers.CharField(help_text=", ".join(worklist.STATES))
+    pairs = serializers.IntegerField()
+    senses = serializers.IntegerField()
+    sentences = serializers.IntegerField()
+    thin = serializers.IntegerField(help_text="Senses with too few sentences")
+    unmarked = serializers.IntegerField()
+
+
+class WorklistSerializer(serializers.Serializer[Any]):
+    benchmark = text(help_text="NAME[@REV]: list its words, and not the inventory’s")
+    least = serializers.IntegerField(default=worklist.LEAST_SENTENCES, help_text="The sentences that a sense needs")
+    q = text(help_text="A part of the lemma")
+    state = serializers.ChoiceField(worklist.STATES, required=False)
+    pos = text()
+
+
+class RulesSerializer(serializers.Serializer[Any]):
+    most = serializers.IntegerField(default=worklist.MOST_SENSES, help_text="The most senses of a word")
+    least = serializers.IntegerField(default=worklist.LEAST_SENTENCES, help_text="The fewest sentences in a sense")
+    merge = serializers.BooleanField(default=True, help_text="Merge related senses")
+    wordnet = serializers.BooleanField(default=True, help_text="Count WordNet’s groupings as related")
+    proposed = serializers.BooleanField(default=False, help_text="Also accept the merges that a model has proposed")
+
+
+class ApplySerializer(RulesSerializer, ReasonSerializer):
+    revision = serializers.IntegerField(
+        min_value=1, help_text="The one you previewed. A later change to a lemma that it changes gives 409"
+    )
+    previewed = text(help_text="As the preview gave it. If the proposed merges have changed since, the answer is 409")
