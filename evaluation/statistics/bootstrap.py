@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
+from math import atanh, erfc, sqrt, tanh
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -9,6 +10,8 @@ import numpy as np
 
 from curation.errors import UserError
 from evaluation.statistics.ranks import LEAST_PAIRS, Spearman
+
+FEW_PAIRS = 30  # below this, resampling alone is too sure of a run's ρ
 
 RESAMPLES, SEED = 2000, 0
 Z = NormalDist().inv_cdf(0.975)
@@ -137,10 +140,24 @@ def widening(by_pair: np.ndarray, by_word: np.ndarray, pairs: Sequence[Words]) -
     return float(np.sqrt(1 + shared) * student)
 
 
+def by_fisher(rho: float, size: int) -> tuple[float, float, float]:
+    """An interval and a p-value from Fisher's transform. Every resample of a few pairs in order is in order too."""
+    if size <= 3:
+        return -1.0, 1.0, 1.0
+    most = 1 - 12 / (size**3 - size)  # with two neighbours swapped, since the transform of 1 is infinite
+    rho = min(max(rho, -most), most)
+    centre, error = atanh(rho), sqrt((1 + rho**2 / 2) / (size - 3))
+    return tanh(centre - Z * error), tanh(centre + Z * error), erfc(abs(centre) / error / sqrt(2))
+
+
 def test(*runs: Sequence[Row]) -> Test:
     """For one run's ρ, or for the second's less the first's."""
     value, by_pair = observed(runs), replicates(runs, by_word=False)
     pairs = list({row.key: row.words for rows in runs for row in rows}.values())
     widened = value + (by_pair - value) * widening(by_pair, replicates(runs, by_word=True), pairs)
     by_word = widened.clip(-len(runs), len(runs))
-    return Test(value, *interval(by_word), p_value(by_word), *interval(by_pair), p_value(by_pair))
+    (low, high), p = interval(by_word), p_value(by_word)
+    if len(runs) == 1 and len(pairs) < FEW_PAIRS:
+        least_low, least_high, least_p = by_fisher(value, len(pairs))
+        low, high, p = min(low, least_low), max(high, least_high), max(p, least_p)
+    return Test(value, low, high, p, *interval(by_pair), p_value(by_pair))

@@ -107,3 +107,10 @@ def test_human_agreement():
     ratings = random.normal(size=(2000, 1)) + random.normal(size=(2000, 6))
     held_out = [spearmanr(ratings[:, i], np.delete(ratings, i, 1).mean(1)).statistic for i in range(6)]
     assert human_agreement(ratings).rho == pytest.approx(np.mean(held_out), abs=0.01)
+
+
+@pytest.mark.parametrize(("size", "could_be_chance"), [(3, True), (4, True), (10, False)])
+def test_a_few_pairs_in_perfect_order_are_not_certain(size, could_be_chance):
+    result = bootstrap.test([bootstrap.Row(n, n, n, (f"a{n}", f"b{n}")) for n in range(size)])
+    assert result.low < 0.95 < result.high == pytest.approx(1)
+    assert (result.low < 0, result.p > 0.05) == (could_be_chance, could_be_chance)
