@@ -18,7 +18,8 @@ class Endpoint(generics.GenericAPIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)  # which checks the caller's role
-        refuse_strays(request)
+        get = getattr(self, "get", None)
+        refuse_strays(request, (lambda: get(request, *args, **kwargs).data) if get else None)
 
     @property
     def user(self) -> User:

@@ -33,7 +33,8 @@ class Stray(NamedTuple):
     problem: str
 
 
-def refuse_strays(request: Request) -> None:
+def refuse_strays(request: Request, read: Callable[[], Any] | None = None) -> None:
+    """`read` gives what a GET would. A PATCH may send back any field of that which it leaves as it is."""
     match = request.resolver_match
     method = "get" if request.method == "HEAD" else str(request.method).lower()
     if not match or not (call := calls(match.route, match.func).get(method)):
@@ -43,7 +44,10 @@ def refuse_strays(request: Request) -> None:
         for name in request.query_params
         if name not in call.parameters
     ]
-    body = request.data
+    body: Any = request.data
+    if method == "patch" and read and isinstance(body, dict) and (others := body.keys() - call.body["properties"]):
+        unchanged = {name for name, value in read().items() if name in others and body[name] == value}
+        body = {name: value for name, value in body.items() if name not in unchanged} if unchanged else body
     in_body = in_form(body, call.body) if isinstance(body, QueryDict) else in_json(body, call.body)
     if strays := [*strays, *islice(in_body, MOST_NAMED)][:MOST_NAMED]:
         by_name = {printable(stray.name): [printable(stray.problem)] for stray in strays}

@@ -45,6 +45,10 @@ def test_a_misspelt_or_fixed_field_changes_nothing(admin, cli, load):
     assert "Did you mean “revision”?" in admin.get("/api/v1/datasets/d/?revison=1").json()["detail"]
     assert admin.generic("PATCH", "/api/v1/campaigns/c/", r'{"\ud800": 1}', "application/json").status_code == 400
     assert Campaign.objects.get().guidelines != "Be quick."
+    as_read = admin.get("/api/v1/campaigns/c/").json()
+    assert (
+        admin.patch("/api/v1/campaigns/c/", as_read | {"guidelines": "Be quick."}).json()["guidelines"] == "Be quick."
+    )
 
 
 def test_what_a_call_lists_is_taken(admin, load):
