@@ -1,6 +1,7 @@
 """Mining: planning a search, doing it, and storing its survivors as unrated tuples."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import closing
 from itertools import chain
 from pathlib import Path
@@ -11,6 +12,7 @@ from django.db import transaction
 
 from curation import jobs, shared_files
 from curation.errors import UserError
+from curation.evidence.sources import Evidence
 from curation.formats import cells, edges
 from curation.formats.records import (
     BENCHMARK,
@@ -38,6 +40,7 @@ FURTHER = (
     "MotivatedByGoal ObstructedBy Desires CreatedBy DistinctFrom DerivedFrom SymbolOf DefinedAs MannerOf LocatedNear "
     "HasContext SimilarTo EtymologicallyRelatedTo EtymologicallyDerivedFrom CausesDesire ReceivesAction InstanceOf"
 )
+KEY = ("relatum1", "relation", "relatum2")
 
 
 def dump_folder() -> Path:
@@ -134,18 +137,28 @@ def perform(mining: Mining, progress: jobs.Progress = lambda done, total: None) 
 
 def sift(funnel: Funnel, mining: Mining) -> None:
     if head := head_of(mining):
-        rows, key = FACTS[Tuple].objects, ("relatum1", "relation", "relatum2")
+        rows = FACTS[Tuple].objects
         # A tuple that was judged and then removed must not come back either.
         judged = rows.filter(dataset=head.dataset, added_in__lte=head.number).exclude(status=UNRATED)
-        funnel.know(judged.values_list(*key).iterator(), is_judged=True)
-        funnel.know(rows.at(head).values_list(*key).iterator(), is_judged=False)
-        funnel.know_rejected(rows.at(head).filter(status=REJECTED).values_list(*key).iterator())
+        funnel.know(judged.values_list(*KEY).iterator(), is_judged=True)
+        funnel.know(wordings(head), is_judged=False)
+        funnel.know_rejected(rows.at(head).filter(status=REJECTED).values_list(*KEY).iterator())
     funnel.drop_inverted(not mining.keep_inverted)
     funnel.drop_rare(mining.min_kinds)
     funnel.drop_pairs(chain.from_iterable(pairs_of(Revision.objects.named(name)) for name in listed(mining.exclude)))
     funnel.drop_known()
     if mining.limit:
         funnel.keep_best(mining.limit)
+
+
+def wordings(head: Revision) -> Iterator[tuple[str, str, str]]:
+    """The words of each tuple, those that it had before an edit, and those of the tuples that were merged into it."""
+    rows = FACTS[Tuple].objects
+    present = rows.at(head).order_by()
+    versions = rows.filter(dataset=head.dataset, added_in__lte=head.number, uid__in=present.values("uid"))
+    yield from versions.values_list(*KEY).iterator()
+    for row in present.filter(evidence__has_key="aliases").records().values():
+        yield from ((first, relation, second) for _, (first, relation, second) in Evidence.of(row).aliases)
 
 
 def pairs_of(revision: Revision) -> Any:
@@ -155,7 +168,7 @@ def pairs_of(revision: Revision) -> Any:
 
 
 def store(mining: Mining, tuples: list[Tuple]) -> Revision:
-    carried: dict[type, set[str]] = {Tuple: {"relatum1", "relation", "relatum2"}}
+    carried: dict[type, set[str]] = {Tuple: set(KEY)}
     content = Content(RELATION_SET, {Tuple: tuples}, carried, view=lambda rows: {Tuple: [], Relatum: []})  # only adds
     stored = import_content(
         name=mining.dataset,

@@ -181,3 +181,15 @@ def test_a_rejected_order_does_not_keep_out_the_right_one(mine, rated):
     result = mine([assertion("animal IsA dog", 2), "dog IsA animal", "cold Synonym hot"], *LOOSE)
     assert removed(result) == {"inverted": 1, "judged": 1}
     assert "dog IsA animal" in said()
+
+
+def test_mining_again_undoes_no_merge_or_respelling_of_unrated_tuples(mine, cli, admin):
+    lines = ["color IsA property", "colour IsA property", "Dog IsA animal"]
+    mine(lines, *LOOSE)
+    admin.patch("/api/v1/datasets/d/rows/tuples/1/", {"values": {"relatum1": "dog"}})
+    cli("merge", "d", "relata", "colour", "color")
+    assert removed(mine(lines, *LOOSE)) == {"waiting": 3}
+    assert said() == {"color IsA property", "dog IsA animal"}
+    mine(["cat IsA animal"], *LOOSE)
+    cli("revert", "d@3")
+    assert mine(["cat IsA animal"], *LOOSE)["rows"] == 1
