@@ -35,11 +35,14 @@ def search(ranking: Batch | None, query: str = "", kind: str = "") -> ProposalQu
 
 
 def dismiss(*, revision: Revision, number: int, author: User | None) -> None:
-    """This dismisses what every ranking says of that row, including one that has replaced this one."""
-    undecided = Proposal.objects.of(revision).undecided().filter(batch__task=rows.task_of(revision))
-    if not (proposal := undecided.filter(pk=number).first()):
-        raise NotFound(f"{revision.dataset} has no open proposal {number}. It may have been dismissed.")
-    undecided.filter(kind=proposal.kind, subject=proposal.subject).decide(Proposal.State.DISMISSED, author)
+    """This dismisses what every ranking says of that row, including one that has replaced this one.
+
+    It is no error if someone else has dismissed it meanwhile.
+    """
+    ranked = Proposal.objects.of(revision).filter(batch__task=rows.task_of(revision))
+    if not (proposal := ranked.filter(pk=number).first()):
+        raise NotFound(f"{revision.dataset} has no proposal {number}. Its ranking may have been replaced.")
+    ranked.filter(kind=proposal.kind, subject=proposal.subject).decide(Proposal.State.DISMISSED, author)
 
 
 def as_dict(proposal: Proposal) -> dict[str, Any]:

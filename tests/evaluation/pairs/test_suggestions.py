@@ -100,11 +100,13 @@ def test_asking_again_leaves_another_curators_ranking(cli, load, person, tiny):
     address = "/api/v1/datasets/b/suggestions/"
     ann, bob, cy = (person(name, "researcher") for name in ("ann", "bob", "cy"))
     anns, _, bobs = ask(ann), ask(bob), ask(bob)
-    first, _, last = Batch.objects.order_by("pk")
+    first, replaced, last = Batch.objects.order_by("pk")
     assert (listed(ann), listed(cy), listed(bob, batch=first.pk)) == (anns, bobs, anns)
     assert f'href="?batch={last.pk}">bob' in ann.get("/datasets/b/suggestions/").text
     assert ann.delete(f"{address}{anns[0]}/").status_code == 204
+    assert ann.delete(f"{address}{bobs[0]}/").status_code == 204  # from a list that was open meanwhile
     assert listed(bob) == bobs[1:]
+    assert "has been replaced" in ann.get("/datasets/b/suggestions/", {"batch": replaced.pk}).text
 
     last.proposals.update(score=F("pk"))  # the reverse of Ann's order
     cli("campaign", "create", "c", "--dataset", "b", "--task", "antonyms")
