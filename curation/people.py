@@ -16,7 +16,7 @@ from curation.validation import check
 
 LINK_LIFE = timedelta(days=7)
 CLOSED = "This account has been blocked or erased."
-SPENT_LINK = "This link has been used, or has expired. An admin, or `lexicurate user link`, gives a new one."
+SPENT_LINK = "This link has been used, or has expired. Sign in with your password, or ask an admin for a new link."
 
 
 def add_user(*, name: str, role: str, is_guest: bool = False) -> User:
