@@ -30,7 +30,7 @@ def test_lists_take_as_many_queries_when_they_are_longer(load, rated, admin):
             merge = proposals.make(boards.find(batch.revision, f"w{n}"), "merge", {"senses": ["1", "2"]}, 0)
             batch.proposals.add(merge, bulk=False)
             Mining.objects.create(dataset="d", revision=head, survivors=[])
-            Release.objects.create(dataset=head.dataset, revision=head, version=f"{size}.{n}", rows=size)
+            Release.objects.create(dataset=head.dataset, name="d", revision=head, version=f"{size}.{n}", rows=size)
         return {address: queries(address) for address in ADDRESSES}
 
     def queries(address):
